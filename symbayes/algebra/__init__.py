@@ -1,0 +1,1 @@
+"""What is written (inert SymPy nodes) and what it means (exact values, keys of events)."""

@@ -1,0 +1,69 @@
+"""Formulas evaluated in one distribution, which is given region by region."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from random import Random
+
+from symbayes import limits
+from symbayes.algebra.diagram import ALWAYS, NEVER, Key
+from symbayes.algebra.evaluate import Arithmetic
+from symbayes.algebra.exact import Point, Undefined, Value, equal, exact
+from symbayes.algebra.functions import divide
+from symbayes.algebra.nodes import Count, Letter, Odds, Quantity, Relation, quantities
+from symbayes.algebra.space import Measure, Space
+
+_random = Random(0)
+_WEIGHTS = [_random.getrandbits(64) | 1 for _ in range(256)]
+
+
+class Distribution(Arithmetic):
+    """`mass` gives each event's weight: its count, or any fixed multiple of its probability."""
+
+    def __init__(self, space: Space, mass: Callable[[Key], Value | int], symbols: Point) -> None:
+        self._space, self.mass, self._symbols = space, mass, symbols
+
+    def quantity(self, quantity: Quantity) -> Value:
+        return self.of(self._space.measure(quantity))
+
+    def of(self, measure: Measure) -> Value:
+        kind, joint, given = measure
+        top = self.mass(joint)
+        bottom = 1 if kind is Count else self.mass(given) - top if kind is Odds else self.mass(given)
+        if type(top) is int and type(bottom) is int and bottom:
+            return Fraction(top, bottom)
+        return divide(exact(top), exact(bottom))
+
+    def letter(self, letter: Letter) -> Value:
+        return self._symbols.get(letter.symbol, letter.symbol)
+
+
+def weights(count: int) -> list[int]:
+    """Arbitrary 64-bit numbers, the same in every run."""
+    if count <= len(_WEIGHTS):
+        return _WEIGHTS[:count]
+    random = Random(count)
+    return [random.getrandbits(64) | 1 for _ in range(count)]
+
+
+def arbitrary(space: Space, measures: Sequence[Measure]) -> Distribution:
+    """A distribution with no special property, on the Venn regions of some events."""
+    masses = {key: 0 for measure in measures for key in measure[1:]} | {NEVER: 0}
+    regions = space.diagram.venn([key for key in masses if key > ALWAYS], limits.VALUES * 4)
+    for region, weight in zip(regions, weights(len(regions)), strict=True):
+        for key in region:
+            masses[key] += weight
+    masses[ALWAYS] = sum(weights(len(regions)))
+    return Distribution(space, masses.__getitem__, {})
+
+
+def is_identity(space: Space, claim: Relation) -> bool:
+    """Whether two sides are equal in every distribution in which they are defined.
+
+    Two different rational functions of degree d agree at arbitrary 64-bit weights with a chance of
+    about d in 2^63. The test says nothing of `abs`, `max` and the like, so callers keep those out.
+    """
+    distribution = arbitrary(space, [space.measure(quantity) for quantity in quantities(claim)])
+    try:
+        return claim.sign == "=" and equal(distribution.value(claim.left), distribution.value(claim.right))
+    except Undefined:
+        return False

@@ -1,0 +1,36 @@
+"""When two spellings are one name."""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+
+GREEK = dict(
+    zip(
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau "  # noqa: SIM905
+        "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega".split(),
+        "αβγδεζηθικλμνξρστυφχψωΓΔΘΛΞΣΦΨΩ",
+        strict=True,
+    )
+)
+_DIGITS = re.compile(r"(\d{1,18})")
+
+
+def fold(name: str) -> str:
+    """Spacing never matters. Case matters only in a name of one letter, such as `a` or `A_1`."""
+    if len(name) == 1:
+        return name
+    name = GREEK.get(name) or name.replace(" ", "")
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name)
+    return name.casefold() if sum(map(str.isalpha, name)) > 1 else name
+
+
+def natural(name: str) -> list[str]:
+    """A sort key that puts `E2` before `E10`."""
+    return [part.zfill(18) if part.isdigit() else part for part in _DIGITS.split(fold(name))]
+
+
+def nearest(name: str, names: list[str], cutoff: float = 0.5) -> str | None:
+    spellings = {fold(other).casefold()[:100]: other for other in names}
+    close = get_close_matches(fold(name).casefold()[:100], spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else None

@@ -1,0 +1,30 @@
+"""What it takes for events or variables to be independent, as equations to test."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from math import prod
+
+from symbayes.algebra.names import fold
+from symbayes.algebra.nodes import Both, Event, Name, Prob, Relation, Times, equation
+from symbayes.algebra.space import Space
+from symbayes.errors import too_large
+
+_MOST_CLAIMS = 2_000
+
+
+def product_claims(space: Space, items: Sequence[Event], given: Event) -> list[Relation]:
+    """The product rule for every two or more of the items, and every value but the last of each."""
+    choices = [_values(space, item) for item in items]
+    if prod(len(values) + 1 for values in choices) > _MOST_CLAIMS:
+        raise too_large("There are too many combinations to test. Ask about fewer at a time.")
+    return [
+        equation(Prob(Both(*events), given), Times(*(Prob(event, given) for event in events)))
+        for size in range(2, len(items) + 1)
+        for some in combinations(choices, size)
+        for events in product(*some)
+    ]
+
+
+def _values(space: Space, item: Event) -> Sequence[Event]:
+    variable = space.named.get(fold(item.text)) if isinstance(item, Name) else None
+    return variable.events[:-1] or variable.events if variable else [item]

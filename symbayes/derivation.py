@@ -1,0 +1,231 @@
+"""Steps as data. The planner makes them, the kernel checks them, and the renderer words them."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from symbayes.algebra.exact import Value
+from symbayes.algebra.nodes import Event, Formula, Letter, Prob, Quantity, Relation
+from symbayes.outcome import Example, Outcome
+from symbayes.problem import Question
+
+
+class Ground(Enum):
+    """Why a law holds. This, and never the name of a rule, is what the kernel goes by."""
+
+    IDENTITY = auto()  # in every distribution
+    GIVEN = auto()
+    INDEPENDENCE = auto()
+    COUNTING = auto()  # of equally likely outcomes
+    INCLUSION = auto()  # P(a) <= P(b), as a lies inside b
+    RANGE = auto()  # a probability lies between 0 and 1, and a stated condition's is not 0
+
+
+@dataclass(frozen=True)
+class Law:
+    rule: str
+    claim: Relation
+    ground: Ground = Ground.IDENTITY
+    lines: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """A law solved for one quantity, with known values put in."""
+
+    law: Law
+    target: Formula
+    formula: Formula
+    value: Value
+    dropped: tuple[Law, ...] = ()  # conditions in the formula that independence removes
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A rule derived in the problem's own events, one statement after another."""
+
+    laws: tuple[Law, ...]
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Equal formulas: each law's right side is the next one's left."""
+
+    laws: tuple[Law, ...]
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Let x = P(A)."""
+
+    letter: Letter
+    quantity: Quantity
+
+
+@dataclass(frozen=True)
+class Rejection:
+    root: Value
+    law: Law  # true, but false at the root
+
+
+@dataclass(frozen=True)
+class Solve:
+    """A law whose every quantity is known in terms of an unknown, and so an equation for it."""
+
+    law: Law
+    letter: Letter
+    roots: tuple[Value, ...]
+    rejected: tuple[Rejection, ...] = ()
+
+
+@dataclass(frozen=True)
+class Substitute:
+    """The target's value for each remaining root of the unknown."""
+
+    target: Formula
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The target is monotone in one unknown chance, so it lies between its values at 0 and 1."""
+
+    target: Formula
+    letter: Letter
+    ends: tuple[Value, Value]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A multiple of something whose value, or one bound, is known."""
+
+    multiple: Value
+    fact: Relation  # a formula, a sign and a number
+    premise: Relation | None = None  # what the fact restates; None if it is a known value or `>= 0`
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """`left = constant + terms` in every distribution, which bounds `left` and so proves `claim`."""
+
+    claim: Relation
+    left: Formula
+    constant: Value
+    terms: tuple[Term, ...]
+    held: tuple[Quantity, ...] = ()  # known values that make the claim and the premises linear
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Both sides have known values, which make the claim true or false."""
+
+    claim: Relation
+    truth: bool
+
+
+@dataclass(frozen=True)
+class Separation:
+    """Independence that is stated, or read off a network."""
+
+    items: tuple[Event, ...]
+    given: Event
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A distribution that meets the givens, with a claim that is false in it or a target's value."""
+
+    example: Example
+    events: tuple[Event, ...]  # how to write each region
+    claim: Relation
+    truth: bool
+
+
+@dataclass(frozen=True)
+class SolverSays:
+    """A result for which no proof is shown."""
+
+    method: str  # "elimination" or "solver"
+
+
+Step: TypeAlias = (
+    Calculation
+    | Lemma
+    | Chain
+    | Unknown
+    | Solve
+    | Substitute
+    | Sweep
+    | Certificate
+    | Comparison
+    | Separation
+    | Table
+    | SolverSays
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a value came from: a given, as typed, or an earlier step."""
+
+    value: Value
+    typed: Formula | None = None
+    line: int = 0
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A step that the kernel has accepted. Nothing else makes one."""
+
+    step: Step
+    number: int  # through the whole solution; 0 for a lemma
+    inputs: dict[Formula, Source]
+    proviso: Value | None = None  # a formula in parameters that the step divides by
+
+
+@dataclass(frozen=True)
+class IfIndependent:
+    items: tuple[Event, ...]
+    given: tuple[Event, ...]
+    value: Value
+
+
+@dataclass(frozen=True)
+class IfKnown:
+    quantities: tuple[Quantity, ...]
+    are_rows: bool = False
+
+
+@dataclass(frozen=True)
+class Misspelt:
+    names: tuple[str, str]
+
+
+Hint: TypeAlias = IfIndependent | IfKnown | Misspelt
+
+
+@dataclass(frozen=True)
+class Result:
+    """Everything known about one question."""
+
+    question: Question
+    outcome: Outcome
+    steps: tuple[Checked, ...] = ()
+    assumed: tuple[Prob, ...] = ()  # conditions that could be impossible, and are taken not to be
+    hints: tuple[Hint, ...] = ()
+    zero: Formula | None = None  # for an undefined question, what is 0
+    prior: Value | None = None  # for `P(H | E)`, the value of `P(H)` if it is known
+
+
+@dataclass(frozen=True)
+class Consequence:
+    """Conflicting lines make `claim.left sign value`, so the claim fails. The claim is the given on
+    `line`, or with no line, the fact that a probability lies between 0 and 1."""
+
+    claim: Relation
+    sign: str  # or "undefined", if they make its condition impossible
+    value: Value
+    line: int = 0
+    is_rounding: bool = False

@@ -1,0 +1,111 @@
+"""What would settle a question that the givens leave open."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import combinations, islice
+
+from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
+from symbayes.algebra.exact import symbols_of
+from symbayes.algebra.independence import Independence
+from symbayes.algebra.names import fold
+from symbayes.algebra.nodes import TOTAL, Count, Event, Formula, Name
+from symbayes.algebra.space import Measure
+from symbayes.derivation import Hint, IfIndependent, IfKnown, Misspelt
+from symbayes.derive.knowledge import Knowledge
+from symbayes.derive.reach import Reach
+from symbayes.errors import ProblemError
+from symbayes.model import Model
+from symbayes.outcome import Exact
+
+_MOST_VARIABLES = 6
+_MOST_TRIED = 12
+
+
+def hints(reach: Reach, knowledge: Knowledge, formula: Formula | None) -> tuple[Hint, ...]:
+    found = [*islice(_misspellings(reach), 2)]
+    with suppress(ProblemError):
+        if rows := _missing_rows(reach, knowledge):
+            return (*found, rows)
+        if formula is not None:
+            found += islice(_independence(reach, formula), 1)
+        found += islice(_missing_values(reach, knowledge), 1)
+    return tuple(found)
+
+
+def _misspellings(reach: Reach) -> Iterator[Hint]:
+    """Names that are nearly alike, other than by a number or a sign."""
+    space = reach.rules.space
+    plain = sorted(name for folded, name in space.spellings.items() if len(folded) > 3)[:200]
+    level = {name: space.diagram.level[space.events.get(fold(name), NEVER)] for name in plain}
+    for a, b in combinations(plain, 2):
+        x, y = ("".join(filter(str.isalpha, fold(name)))[:60] for name in (a, b))
+        related = level[a] != level[b] and {level[a], level[b]} & reach.part.axes.keys()
+        if related and x != y and abs(len(x) - len(y)) < 3:
+            blocks = SequenceMatcher(None, x, y).get_matching_blocks()
+            if max(len(x), len(y)) - sum(block.size for block in blocks) <= 1 + (len(x) > 6):
+                yield Misspelt((a, b))
+
+
+def _missing_rows(reach: Reach, knowledge: Knowledge) -> Hint | None:
+    rules, shape, diagram = reach.rules, reach.shape, reach.rules.diagram
+    asked = frozenset().union(*(diagram.support(key) for m in reach.targets for key in m[1:]))
+    missing = []
+    for level in sorted(shape.ancestors(asked) & shape.declared, key=rules.spelling.rank):
+        for condition in shape.cells(level):
+            given = shape.rows.get(level, {}).get(condition, [])
+            values = (diagram.literal(level, 1 << i) for i in range(diagram.sizes[level]))
+            left = [value for value in values if value not in given and opposite(value) not in given]
+            missing += [rules.P(value, condition) for value in left[:-1]]
+    return IfKnown(tuple(map(rules.quantity, missing)), are_rows=True) if missing else None
+
+
+def _independence(reach: Reach, formula: Formula) -> Iterator[Hint]:
+    part, rules, problem = reach.part, reach.rules, reach.rules.problem
+    levels = sorted(part.axes, key=rules.spelling.rank)
+    if len(levels) > _MOST_VARIABLES:
+        return
+    choices: list[tuple[list[int], int | None]] = [(levels, None)]
+    choices += [([n for n in levels if n != level], level) for level in levels]
+    choices += [(list(pair), None) for pair in combinations(levels, 2) if len(levels) > 2]
+    for some, given in islice((choice for choice in choices if len(choice[0]) > 1), _MOST_TRIED):
+        nodes = tuple(_all_cells(reach, level) for level in some)
+        contexts = (ALWAYS,) if given is None else _all_cells(reach, given)
+        graph = Independence(rules.diagram, nodes, ((),) * len(nodes), contexts, ())
+        outcome = Model(replace(problem, independences=(*problem.independences, graph))).settle_linearly(formula)
+        if isinstance(outcome, Exact) and not symbols_of(outcome.value):
+            condition = () if given is None else (_item(reach, given),)
+            yield IfIndependent(tuple(_item(reach, level) for level in some), condition, outcome.value)
+
+
+def _all_cells(reach: Reach, level: int) -> tuple[Key, ...]:
+    cells = reach.part.cells(level)
+    variable = reach.rules.space.variables[level]
+    named = reach.rules.space.named.get(fold(variable.name)) is variable
+    return reach.rules.space.cells(Name(variable.name)) if named else tuple(cells)
+
+
+def _item(reach: Reach, level: int) -> Event:
+    variable = reach.rules.space.variables[level]
+    named = reach.rules.space.named.get(fold(variable.name)) is variable
+    return Name(variable.name) if named else reach.rules.spelling.event(reach.part.cells(level)[0])
+
+
+def _missing_values(reach: Reach, base: Knowledge) -> Iterator[Hint]:
+    """Single quantities from which, with the givens, the question would follow."""
+    rules, part = reach.rules, reach.part
+    closed = base.fork()
+    reach.search.run(closed)
+    marginals = [rules.P(part.cells(level)[0]) for level in sorted(part.axes, key=rules.spelling.rank)]
+    joints = [rules.P(rules.diagram.both(a.joint, b.joint)) for a, b in combinations(marginals[:4], 2)]
+    counted = [rules.learn(TOTAL)] if any(measure.kind is Count for measure in reach.targets) else []
+    candidates: list[Measure] = [*counted, *reach.walk(base.fork()).missing, *marginals, *joints]
+    fresh = (m for m in dict.fromkeys(candidates) if not closed.has(m) and m not in reach.targets)
+    for measure in islice(fresh, _MOST_TRIED // 2) if not reach.has_all(closed) else ():
+        trial = closed.fork()
+        trial.facts[measure] = trial.known(trial.arbitrary())
+        reach.search.run(trial, reach.targets)
+        reach.walk(trial)
+        if reach.has_all(trial):
+            yield IfKnown((rules.quantity(measure),))

@@ -1,0 +1,219 @@
+"""Chooses among the tiers. The first that gives the model's answer wins."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import sympy
+from sympy import Basic, Symbol
+
+from symbayes.algebra.distribution import is_identity
+from symbayes.algebra.exact import Point, Undefined, Value, ascending, at, equal, holds, symbols_of, tidy, to_sympy
+from symbayes.algebra.nodes import (
+    ONE,
+    ZERO,
+    Call,
+    Defined,
+    Formula,
+    Letter,
+    Prob,
+    Quantity,
+    Relation,
+    equation,
+    find,
+    minus,
+    quantities,
+    unfolded,
+)
+from symbayes.algebra.written import written
+from symbayes.derivation import Calculation, Comparison, Hint, Law, Lemma, Step, Substitute, Sweep
+from symbayes.derive import hints
+from symbayes.derive.certificates import Certifier, is_evident
+from symbayes.derive.identities import bayes_lemma, prove_identity
+from symbayes.derive.knowledge import Fact, Knowledge
+from symbayes.derive.reach import Reach
+from symbayes.derive.rules import BAYES, Rules
+from symbayes.derive.unknowns import Algebra, Unknowns
+from symbayes.derive.walk import Shape
+from symbayes.errors import ProblemError
+from symbayes.model import Model
+from symbayes.outcome import Bounds, Exact, Several
+from symbayes.problem import assumptions
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A route that has not been shown yet, and the steps that conclude it."""
+
+    knowledge: Knowledge
+    route: list[Fact]
+    ending: Sequence[Step] = ()
+    values: Sequence[Value] = ()
+    is_lasting: bool = True  # whether later questions may cite it
+
+
+class Planner:
+    def __init__(self, model: Model, point: Point, unknowns: Iterable[Symbol]) -> None:
+        self._model, self._problem = model, model.problem
+        self.rules = Rules(model.problem)
+        self._shape = Shape(self.rules)
+        self._knowledge = Knowledge(self.rules, point, unknowns)
+        self._has_lemma = False
+        self._reach: Reach
+
+    def begin(self, nodes: Sequence[Basic]) -> None:
+        """Turn to the formulas or claims of the next question."""
+        self._knowledge.assumed = assumptions(self._problem.space, nodes)
+        self._reach = Reach(self._model, self.rules, self._shape, nodes)
+
+    @property
+    def gave_up_on_length(self) -> bool:
+        return self._reach.was_too_long
+
+    def steps(self, plan: Plan) -> list[Step]:
+        """Commit to a plan. Bayes' rule is derived once, before the first route that uses it."""
+        steps = [fact.step for fact in plan.route if fact.step is not None] + list(plan.ending)
+        if plan.is_lasting:
+            self._knowledge.adopt(plan.knowledge, plan.route)
+        uses = (s for s in steps if isinstance(s, Calculation) and s.law.rule == BAYES.name)
+        if not self._has_lemma and (lemma := next(filter(None, (bayes_lemma(self.rules, s) for s in uses)), None)):
+            steps.insert(0, lemma)
+        self._has_lemma |= any(isinstance(step, Lemma) for step in steps)
+        return steps
+
+    def directly(self, formula: Formula) -> Plan | None:
+        """By the walk or the search, if no unknown has to be solved for."""
+        knowledge = self._reach.attempt(self._knowledge)
+        plan = knowledge and self._concluded(Algebra(knowledge), formula)
+        return plan if plan and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns) else None
+
+    def _concluded(self, state: Algebra, formula: Formula) -> Plan | None:
+        knowledge = state.knowledge
+        try:
+            values, needs = state.values(formula)
+        except Undefined:
+            return None
+        route = knowledge.route(needs)
+        last = route[-1].step if route else None
+        ending: list[Step] = [Substitute(formula, tuple(values))]
+        if len(values) == 1:
+            known = self.rules.quantity(self.rules.learn(formula)) if isinstance(formula, Quantity) else unfolded(formula)
+            if known != formula:
+                rule = type(formula).__name__.lower() if isinstance(formula, Defined) else "same" if isinstance(formula, Quantity) else "unfold"
+                ending = [Calculation(Law(rule, equation(formula, known)), formula, known, values[0])]
+            elif isinstance(last, Calculation) and last.target == formula and last.value == values[0]:
+                ending = []
+        return Plan(knowledge, route, ending, values, self._is_lasting(state, route))
+
+    def _is_lasting(self, state: Algebra, route: Sequence[Fact]) -> bool:
+        if all(isinstance(fact.step, Calculation) for fact in route):
+            return True
+        orders = {fact.order for fact in route}
+        solved = {s for s, fact in state.knowledge.solutions.items() if fact.order in orders}
+        is_settled = state.cases is None and solved.issuperset(state.lets)
+        return is_settled and all(map(self._problem.can_happen, state.knowledge.assumed))
+
+    def value(self, formula: Formula, outcome: Exact | Several) -> Plan | None:
+        """Steps that reach what the model found."""
+        expected = [outcome.value] if isinstance(outcome, Exact) else list(outcome.values)
+        for state in Unknowns(self._reach).attacks(self._knowledge):
+            plan = self._concluded(state, formula)
+            if plan and not any(symbols_of(v) & set(plan.knowledge.unknowns) for v in plan.values):
+                found = plan.values if len(plan.values) == 1 else ascending(list(plan.values))
+                if len(found) == len(expected) and all(map(equal, found, expected)):
+                    return plan
+        if isinstance(outcome, Exact):
+            return self._certified([equation(formula, written(outcome.value))])
+        return None
+
+    def in_parameters(self, formula: Formula) -> Plan | None:
+        """A formula in the parameters alone. Such steps prove that the value is fixed."""
+        for state in Unknowns(self._reach).attacks(self._knowledge):
+            plan = self._concluded(state, formula)
+            if plan and len(plan.values) == 1 and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns):
+                return plan
+        return None
+
+    def _certified(self, claims: Sequence[Relation]) -> Plan | None:
+        with suppress(ProblemError, Undefined):
+            certifier = Certifier(self._reach, self._knowledge)
+            found = [certifier.certify(claim) for claim in claims]
+            if None not in found:
+                pairs = [pair for each in found for pair in each or ()]
+                route = certifier.knowledge.route(fact for _, needs in pairs for fact in needs)
+                return Plan(certifier.knowledge, route, [step for step, _ in pairs])
+        return None
+
+    def bounds(self, formula: Formula, bounds: Bounds) -> Plan | None:
+        ends = ((">=", bounds.low.value), ("<=", bounds.high.value))
+        claims = [Relation.of(formula, sign, written(value)) for sign, value in ends if value is not None]
+        claims = [claim for claim in claims if not is_evident(claim)]
+        if not claims:
+            return Plan(self._knowledge, [])
+        if type(formula) is Prob and formula.given.args == () and not formula.given.is_Atom:
+            return self._certified(claims) or self._swept(formula, bounds)
+        return self._swept(formula, bounds) or self._certified(claims)
+
+    def _swept(self, formula: Formula, bounds: Bounds) -> Plan | None:
+        """The question in terms of one missing chance, which is then taken from 0 to 1."""
+        wanted = [bounds.low.value, bounds.high.value]
+        if any(value is None or symbols_of(value) for value in wanted):
+            return None
+        for state in Unknowns(self._reach, most=1).attacks(self._knowledge):
+            with suppress(Undefined):
+                value, needs = state.knowledge.exactly(formula)
+                if state.cases or not state.lets or symbols_of(value) != set(state.lets):
+                    continue
+                (symbol,) = state.lets
+                top, bottom = sympy.fraction(simple := sympy.cancel(to_sympy(value)))
+                points = [{symbol: end.value} for end in (ZERO, ONE)]
+                ends = tidy(at(simple, points[0])), tidy(at(simple, points[1]))
+                is_monotone = max(sympy.degree(top, symbol), sympy.degree(bottom, symbol)) <= 1
+                has_no_pole = holds(at(bottom, points[0]) * at(bottom, points[1]), ">", ZERO.value)
+                if is_monotone and has_no_pole and ascending(list(ends)) == wanted:
+                    step = Sweep(formula, Letter(symbol.name), ends)
+                    return Plan(state.knowledge, state.knowledge.route(needs), [step], is_lasting=False)
+        return None
+
+    def compare(self, claims: Sequence[Relation], with_unknowns: bool = False) -> Plan | None:
+        """Work out both sides of each claim, up to the first that is false."""
+        direct = self._reach.attempt(self._knowledge)
+        states = Unknowns(self._reach).attacks(self._knowledge) if with_unknowns else [Algebra(direct)] if direct else []
+        for state in states:
+            steps: list[Comparison] = []
+            needs: list[Fact] = []
+            with suppress(Undefined):
+                for claim in claims:
+                    difference, used = state.knowledge.exactly(minus(claim.left, claim.right))
+                    if symbols_of(difference):
+                        break
+                    step = Comparison(claim, holds(difference, claim.sign, ZERO.value))
+                    steps, needs = ([*steps, step], needs + used) if step.truth else ([step], used)
+                    if not step.truth:
+                        break
+                if len(steps) == len(claims) or (steps and not steps[-1].truth):
+                    route = state.knowledge.route(needs)
+                    return Plan(state.knowledge, route, steps, (), self._is_lasting(state, route))
+        return None
+
+    def identity(self, claim: Relation) -> Plan | None:
+        """A proof that needs no given, if the claim is an equation that always holds."""
+        if any(quantities(call) for call in find(unfolded(claim), Call)):
+            return None
+        with suppress(ProblemError):
+            exactly = equation(claim.left, claim.right)
+            if claim.sign in ("=", "<=", ">=") and is_identity(self._problem.space, exactly):
+                steps = prove_identity(self.rules, exactly)
+                return Plan(self._knowledge, [], steps) if steps else None
+        return None
+
+    def proof(self, claim: Relation) -> Plan | None:
+        """Steps for a claim that the model has found to be true."""
+        return self.compare([claim]) or self._certified([claim]) or self.compare([claim], with_unknowns=True)
+
+    def known(self, quantity: Quantity) -> Value | None:
+        measure = self.rules.learn(quantity)
+        return self._knowledge.exactly(quantity)[0] if self._knowledge.has(measure) else None
+
+    def hints(self, formula: Formula | None) -> tuple[Hint, ...]:
+        return hints.hints(self._reach, self._knowledge, formula)

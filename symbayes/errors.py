@@ -1,0 +1,55 @@
+"""The one error that users see."""
+
+from typing import Literal
+
+Kind = Literal["syntax", "name", "contradiction", "data", "limit"]
+_SHOWN_WIDTH = 100
+
+
+class ProblemError(Exception):
+    """A problem that cannot be answered as it stands.
+
+    `lines` count from 1. `source` is the text of the first of them, and `column` the place in it,
+    counted from 0, where the caret goes.
+    """
+
+    def __init__(
+        self,
+        kind: Kind,
+        message: str,
+        lines: tuple[int, ...] = (),
+        source: str = "",
+        column: int | None = None,
+    ) -> None:
+        super().__init__(kind, message, lines, source, column)
+        self.kind = kind
+        self.message = message
+        self.lines = lines
+        self.source = source
+        self.column = column
+
+    def at(self, line: int, source: str = "", column: int | None = None) -> "ProblemError":
+        """This error, placed on a line if it has none yet."""
+        return self if self.lines else ProblemError(self.kind, self.message, (line,), source, column)
+
+    def to_dict(self) -> dict[str, dict[str, object]]:
+        error: dict[str, object] = {
+            "kind": self.kind,
+            "lines": list(self.lines),
+            "message": self.message,
+        }
+        if self.column is not None:
+            error["column"] = self.column + 1
+        return {"error": error}
+
+    def __str__(self) -> str:
+        place = f"line {self.lines[0]}: " if len(self.lines) == 1 else ""
+        if self.column is None:
+            return place + self.message
+        start = max(0, self.column - _SHOWN_WIDTH // 2) if self.column > _SHOWN_WIDTH - 10 else 0
+        shown = "".join(c if c.isprintable() else " " for c in self.source[start:][:_SHOWN_WIDTH])
+        return f"{place}{self.message}\n    {shown}\n    {' ' * (self.column - start)}^"
+
+
+def too_large(message: str) -> ProblemError:
+    return ProblemError("limit", message)

@@ -1,0 +1,12 @@
+"""The trusted part. It knows kinds of step and grounds for laws, and nothing of the planner.
+
+    kernel = Kernel(problem)
+    checked = kernel.check(question, steps, outcome)
+
+A `Rejected` step is a bug in the planner, never a status.
+"""
+
+from symbayes.kernel.kernel import Kernel
+from symbayes.kernel.laws import Rejected
+
+__all__ = ["Kernel", "Rejected"]

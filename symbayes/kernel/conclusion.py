@@ -1,0 +1,101 @@
+"""Whether checked steps add up to the outcome that is reported."""
+
+from collections.abc import Sequence
+
+from symbayes.algebra.evaluate import evaluate
+from symbayes.algebra.exact import Value, ascending, equal
+from symbayes.algebra.nodes import ALLOWED, ONE, ZERO, Formula, Prob, Relation
+from symbayes.algebra.products import product_claims
+from symbayes.algebra.written import written
+from symbayes.derivation import (
+    Certificate,
+    Chain,
+    Comparison,
+    Lemma,
+    Separation,
+    SolverSays,
+    Step,
+    Substitute,
+    Sweep,
+    Table,
+)
+from symbayes.kernel.laws import require
+from symbayes.kernel.ledger import Ledger
+from symbayes.outcome import Bounds, Decided, Exact, Outcome, Proved, Refuted, Several
+from symbayes.problem import AskIndependent, Find, Problem, Prove, Question
+
+
+def check_conclusion(
+    problem: Problem, question: Question, steps: Sequence[Step], outcome: Outcome, ledger: Ledger
+) -> None:
+    """A solver's word needs no support, since it is shown as no more than that."""
+    if any(isinstance(step, SolverSays) for step in steps):
+        return
+    match question, outcome:
+        case Find(formula), Exact(value):
+            values = _values(formula, steps)
+            if values is None and not _is_bounded(formula, value, (0,), steps):
+                values = [ledger.value(formula)]
+            supported = all(equal(found, value) for found in values or ())
+        case Find(formula), Several(expected):
+            values = ascending(_values(formula, steps) or [])
+            supported = len(values) == len(expected) and all(map(equal, values, expected))
+        case Find(formula), Bounds(low, high):
+            ends = ((low.value, (0, 1)), (high.value, (-1, 0)))
+            supported = all(v is None or _is_bounded(formula, v, signs, steps) for v, signs in ends)
+        case Prove(claims), Proved():
+            supported = all(_is_proved(claim, steps) for claim in claims)
+        case Prove(claims), Refuted(example):
+            tables = (step for step in steps if isinstance(step, Table) and step.example == example)
+            supported = any(table.claim in claims and not table.truth for table in tables)
+        case AskIndependent(items, given), Decided(truth):
+            if any(isinstance(s, Separation) and (s.items, s.given) == (items, given) for s in steps):
+                supported = truth
+            else:
+                shown = {step.claim: step.truth for step in steps if isinstance(step, Comparison)}
+                truths = [shown.get(claim) for claim in product_claims(problem.space, items, given)]
+                supported = all(truths) if truth else False in truths
+        case _:
+            supported = True
+    require(supported, "the steps do not reach the answer")
+
+
+def _values(formula: Formula, steps: Sequence[Step]) -> list[Value] | None:
+    last = steps[-1] if steps else None
+    return list(last.values) if isinstance(last, Substitute) and last.target == formula else None
+
+
+def _evident(left: Formula, right: Formula) -> set[int]:
+    """The signs that `left - right` may have, knowing only that a probability is in [0, 1]."""
+    excluded = {ZERO: {-1}, ONE: {1}}.get(right, set()) if type(left) is Prob else set()
+    return {-1, 0, 1} - excluded
+
+
+def _is_bounded(formula: Formula, value: Value, signs: tuple[int, ...], steps: Sequence[Step]) -> bool:
+    """Whether `formula - value` is shown to have only those signs."""
+    possible = _evident(formula, written(value))
+    for step in steps:
+        if isinstance(step, Sweep) and step.target == formula:
+            ends = ascending(list(step.ends))
+            possible -= {side for side, end in ((-1, ends[0]), (1, ends[-1])) if equal(end, value)}
+        elif isinstance(step, Certificate) and step.claim.left == formula:
+            if equal(evaluate(step.claim.right), value):
+                possible &= set(ALLOWED[step.claim.sign])
+    return possible <= set(signs)
+
+
+def _is_proved(claim: Relation, steps: Sequence[Step]) -> bool:
+    possible = _evident(claim.left, claim.right)
+    equal_to = {claim.left}
+    links = [law.claim for step in steps if isinstance(step, Chain | Lemma) for law in step.laws]
+    for _ in links:
+        for link in links:
+            if link.sign == "=" and equal_to & {link.left, link.right}:
+                equal_to |= {link.left, link.right}
+    if claim.right in equal_to:
+        possible = {0}
+    for step in steps:
+        shown = isinstance(step, Certificate) or (isinstance(step, Comparison) and step.truth)
+        if shown and (step.claim.left, step.claim.right) == (claim.left, claim.right):
+            possible &= set(ALLOWED[step.claim.sign])
+    return possible <= set(ALLOWED[claim.sign])

@@ -1,0 +1,97 @@
+"""Whether a law holds, on the ground that it claims."""
+
+from symbayes.algebra.diagram import ALWAYS, Key
+from symbayes.algebra.distribution import is_identity
+from symbayes.algebra.nodes import (
+    ONE,
+    ZERO,
+    Call,
+    Over,
+    Prob,
+    Relation,
+    Times,
+    Typed,
+    find,
+    quantities,
+    unfolded,
+)
+from symbayes.derivation import Ground, Law
+from symbayes.problem import Problem
+
+
+class Rejected(Exception):
+    """The kernel does not accept a step. The message names the step and the reason."""
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+def check_law(problem: Problem, law: Law, assumed: frozenset[Key]) -> None:
+    claim = law.claim
+    match law.ground:
+        case Ground.IDENTITY:
+            require(_is_identity(problem, claim), "the formula is not an identity")
+        case Ground.GIVEN:
+            require((claim, *law.lines) in problem.claims, "no such given is on that line")
+        case Ground.INDEPENDENCE:
+            require(_is_independence(problem, law), "the stated independence does not give this")
+        case Ground.COUNTING:
+            require(_is_count(problem, claim), "the outcomes are miscounted, or not equally likely")
+        case Ground.INCLUSION:
+            require(_is_inclusion(problem, claim), "the one event does not lie inside the other")
+        case Ground.RANGE:
+            require(_is_range(problem, claim, assumed), "a probability need not lie in that range")
+
+
+def _is_identity(problem: Problem, claim: Relation) -> bool:
+    if claim.sign == "=" and unfolded(claim.left) == claim.right:
+        return True
+    # One arbitrary point says nothing about a function that is defined by cases.
+    cases = any(quantities(call) for call in find(unfolded(claim), Call))
+    return not cases and is_identity(problem.space, claim)
+
+
+def _is_independence(problem: Problem, law: Law) -> bool:
+    """`P(E | C ∩ D) = P(E | C)`, or `P(E₁ ∩ .. ∩ Eₙ | C) = P(E₁ | C) .. P(Eₙ | C)`."""
+    space, left, right = problem.space, law.claim.left, law.claim.right
+    factors = right.args if isinstance(right, Times) else (right,)
+    if law.claim.sign != "=" or not all(type(part) is Prob for part in (left, *factors)):
+        return False
+    graphs = [graph for graph in problem.independences if graph.lines == law.lines]
+    _, joint, given = space.measure(left)
+    events = [space.key(factor.event) for factor in factors]
+    conditions = {space.key(factor.given) for factor in factors}
+    if space.diagram.all_of((*events, given)) != joint:
+        return False
+    if len(events) == 1:
+        return any(graph.drops(events[0], given, min(conditions)) for graph in graphs)
+    return conditions == {given} and any(graph.separates(events, given) for graph in graphs)
+
+
+def _is_count(problem: Problem, claim: Relation) -> bool:
+    left, right, diagram = claim.left, claim.right, problem.space.diagram
+    if type(left) is not Prob or type(right) is not Over or claim.sign != "=":
+        return False
+    keys = problem.space.measure(left)[1:]
+    levels = diagram.support(keys[0]) | diagram.support(keys[1])
+    counts = tuple(Typed.whole(diagram.count(key, levels)) for key in keys)
+    return problem.equally_likely(levels) is not None and right.args == counts
+
+
+def _is_inclusion(problem: Problem, claim: Relation) -> bool:
+    if claim.sign != "<=" or type(claim.left) is not Prob or type(claim.right) is not Prob:
+        return False
+    part, whole = problem.space.measure(claim.left), problem.space.measure(claim.right)
+    return part.given == whole.given and problem.space.diagram.implies(part.joint, whole.joint)
+
+
+def _is_range(problem: Problem, claim: Relation, assumed: frozenset[Key]) -> bool:
+    if type(claim.left) is not Prob:
+        return False
+    _, joint, given = problem.space.measure(claim.left)
+    if (claim.sign, claim.right) == (">", ZERO):
+        return problem.can_happen(joint, assumed)
+    ends = ((">=", ZERO), ("<=", ONE))
+    return (claim.sign, claim.right) in ends and (given == ALWAYS or problem.can_happen(given, assumed))

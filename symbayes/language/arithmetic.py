@@ -1,0 +1,253 @@
+"""The grammar of arithmetic. What a word means in it is left to a subclass."""
+
+from fractions import Fraction
+from typing import NoReturn
+
+from symbayes.algebra.nodes import (
+    ONE,
+    Formula,
+    Infinity,
+    Letter,
+    Negative,
+    Over,
+    Plus,
+    Power,
+    Times,
+    Typed,
+    call,
+)
+from symbayes.language import latex
+from symbayes.language.numerals import numeral
+from symbayes.language.tokens import CLOSERS, SUPERSCRIPTS, Cursor, spelling
+
+# Each function: how few and how many arguments it takes, and an example.
+FUNCTIONS = {
+    "choose": (2, 2, "choose(10, 3)"),
+    "binomial": (3, 3, "binomial(k, n, p), or choose(n, k) for the number of ways"),
+    "factorial": (1, 1, "factorial(5)"),
+    "sqrt": (1, 1, "sqrt(2)"),
+    "exp": (1, 1, "exp(-3)"),
+    "ln": (1, 1, "ln(2)"),
+    "log": (2, 2, "log(2, 10) with its base, or ln(2)"),
+    "abs": (1, 1, "abs(X - Y)"),
+    "max": (2, 1000, "max(X, Y)"),
+    "min": (2, 1000, "min(X, Y)"),
+    "mod": (2, 2, "mod(X, 2)"),
+    "floor": (1, 1, "floor(7/2)"),
+    "ceiling": (1, 1, "ceiling(7/2)"),
+}
+_STARTS_FACTOR = frozenset(("word", "(", "[", "{", "frac", "binom", "root", "pi"))
+_FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789+-n")
+_HUNDRED = Typed.whole(100)
+
+
+class Grammar:
+    """Recursive descent, loosest first: sum, product, signed factor, power, atom."""
+
+    def __init__(self, cursor: Cursor, in_list: bool = False) -> None:
+        self.cursor = cursor
+        self.in_list = in_list
+
+    def word(self) -> Formula:
+        raise NotImplementedError
+
+    def sum(self) -> Formula:
+        cursor = self.cursor
+        terms = [self.product()]
+        while cursor.kind in ("+", "-"):
+            terms.append(self.product() if cursor.take() == "+" else Negative(self.product()))
+        return Plus(*terms) if len(terms) > 1 else terms[0]
+
+    def product(self) -> Formula:
+        cursor = self.cursor
+        depth = cursor.depth
+        factors = [self.factor()]
+        while True:
+            if cursor.accept("*") or self.starts_factor():
+                factors.append(self.factor())
+            elif cursor.accept("/"):
+                cursor.deeper()
+                top = Times(*factors) if len(factors) > 1 else factors[0]
+                factors = [Over(top, self.factor())]
+            elif cursor.kind in ("number", "vulgar"):
+                if cursor.kinds[cursor.at - 1] not in (")", "]", "}", "!", "superscript"):
+                    cursor.fail("An operator is missing before this number. Type * to multiply.")
+                factors.append(self.factor())
+            else:
+                cursor.depth = depth
+                return Times(*factors) if len(factors) > 1 else factors[0]
+
+    def starts_factor(self) -> bool:
+        """Whether a factor follows with no sign before it, as in `2 P(B)`."""
+        cursor = self.cursor
+        if cursor.kind in _STARTS_FACTOR:
+            return cursor.text.lower() not in ("by", "to")
+        return cursor.kind in ("command", "other") and _is_latex(_command(cursor))
+
+    def factor(self) -> Formula:
+        cursor = self.cursor
+        if cursor.kind not in ("+", "-"):
+            return self.power()
+        cursor.deeper()
+        factor = self.factor() if cursor.take() == "+" else Negative(self.factor())
+        cursor.depth -= 1
+        return factor
+
+    def power(self) -> Formula:
+        cursor = self.cursor
+        base = self.atom()
+        depth = cursor.depth
+        while cursor.kind in ("^", "superscript", "!", "%"):
+            cursor.deeper()
+            if cursor.accept("^"):
+                base = Power(base, self.factor())
+            elif cursor.accept("!"):
+                base = call("factorial", base)
+            elif cursor.accept("%"):
+                base = Over(base, _HUNDRED)
+            else:
+                raised = cursor.text.translate(_FROM_SUPERSCRIPT)
+                if not raised.lstrip("+-") or raised[-1] in "+-" or "nn" in raised:
+                    cursor.fail("This exponent is unclear. Type it after ^, as in 2^(n - 1).")
+                cursor.take()
+                base = Power(base, self._exponent(raised))
+        cursor.depth = depth
+        return base
+
+    def _exponent(self, raised: str) -> Formula:
+        inner = Cursor(raised, self.cursor.line, {})
+        exponent = type(self)(inner).sum()
+        if inner.kind != "end":
+            self.cursor.fail("This exponent is unclear. Type it after ^, as in 2^(n - 1).")
+        return exponent
+
+    def atom(self) -> Formula:
+        cursor = self.cursor
+        kind = cursor.kind
+        if kind in ("number", "vulgar"):
+            return numeral(cursor, self.in_list)
+        if kind == "word":
+            name = cursor.text.lstrip("\\").lower()
+            if name in FUNCTIONS and (cursor.peek() in CLOSERS or cursor.text[0] == "\\"):
+                return self.function(name)
+            return self.word()
+        if kind in CLOSERS:
+            return self.group()
+        cursor.deeper()
+        formula = self._construct()
+        cursor.depth -= 1
+        return formula
+
+    def _construct(self) -> Formula:
+        cursor = self.cursor
+        if cursor.accept("frac"):
+            return Over(*self._two_arguments())
+        if cursor.accept("binom"):
+            return call("choose", *self._two_arguments())
+        if cursor.accept("root"):
+            order = self.group() if cursor.kind == "[" else None
+            radicand = self.atom()
+            return call("sqrt", radicand) if order is None else Power(radicand, Over(ONE, order))
+        if cursor.accept("pi"):
+            return call("pi")
+        if cursor.text != "given" and cursor.accept("|"):
+            inside = self.sum()
+            cursor.expect("|", "Close the absolute value with '|'.")
+            return call("abs", inside)
+        if _is_latex(_command(cursor)):
+            return self._latex()
+        return self.no_value()
+
+    def no_value(self) -> NoReturn:
+        cursor = self.cursor
+        if cursor.kind == "command":
+            cursor.fail(f"The command {cursor.text} is not known here. Type the value another way.")
+        found = "A value is missing" if cursor.kind == "end" else f"'{cursor.text}' is not a value"
+        cursor.fail(f"{found}. Type a number such as 0.3, 30% or 3/10, or ? to ask for it.")
+
+    def group(self) -> Formula:
+        cursor = self.cursor
+        closer = cursor.open()
+        inside = type(self)(cursor)
+        formula = inside.sum()
+        if cursor.text == r"\choose":
+            cursor.take()
+            formula = call("choose", formula, inside.sum())
+        cursor.close(closer)
+        return formula
+
+    def _two_arguments(self) -> tuple[Formula, Formula]:
+        """As TeX reads them: `\\frac34` is three quarters."""
+        cursor = self.cursor
+        if cursor.kind == "number" and len(cursor.text) == 2 and cursor.text.isdigit():
+            top, bottom = cursor.take()
+            return Typed.whole(int(top)), Typed.whole(int(bottom))
+        return self._argument(), self._argument()
+
+    def _argument(self) -> Formula:
+        cursor = self.cursor
+        if cursor.kind == "{":
+            return self.group()
+        if cursor.kind == "number" and len(cursor.text) == 1:
+            return Typed(cursor.text, Fraction(cursor.take()))
+        if cursor.kind == "word" and (len(cursor.text) == 1 or cursor.text[0] == "\\"):
+            return Letter(spelling(cursor.take()))
+        cursor.fail("Put each part in braces, as in \\frac{1}{20}.")
+
+    def function(self, name: str) -> Formula:
+        cursor = self.cursor
+        first = cursor.at
+        fewest, most, example = FUNCTIONS[name]
+        cursor.take()
+        if cursor.kind not in CLOSERS:
+            cursor.fail(f"Put the arguments in brackets: {example}.")
+        closer = cursor.open()
+        inside = type(self)(cursor, in_list=most > 1)
+        arguments = [inside.sum()]
+        while cursor.accept(","):
+            arguments.append(inside.sum())
+        cursor.close(closer)
+        if not fewest <= len(arguments) <= most:
+            cursor.fail(f"This is the wrong number of arguments. Type {example}.", first)
+        return call("log" if name == "ln" else name, *arguments)
+
+    def _latex(self) -> Formula:
+        cursor = self.cursor
+        command = _command(cursor)
+        cursor.take()
+        if command in latex.SERIES:
+            return latex.formula(latex.SERIES[command], [*self._range(), self.product()])
+        if command in latex.FENCES:
+            inside = self.sum()
+            if _command(cursor) != latex.FENCES[command]:
+                cursor.fail(f"Close this with {latex.FENCES[command]}.")
+            cursor.take()
+            return latex.formula(f"{command} # {latex.FENCES[command]}", [inside])
+        base = [self.atom()] if command == r"\log" and cursor.accept("_") else []
+        operand = self.group() if cursor.kind == "(" else self.power()
+        return latex.formula(command + "_{#}" * len(base) + "(#)", [*base, operand])
+
+    def _range(self) -> list[Formula]:
+        cursor = self.cursor
+        advice = "Give the range as in \\sum_{k=1}^{5}."
+        if not (cursor.accept("_") and cursor.accept("{") and cursor.kind == "word"):
+            cursor.fail(advice)
+        index = Letter(spelling(cursor.take()))
+        cursor.expect("=", advice)
+        first = self.sum()
+        cursor.expect("}", advice)
+        cursor.expect("^", advice)
+        if cursor.kind == "infinity" or cursor.peek() == "infinity":
+            cursor.move(cursor.at + 1 if cursor.kind == "infinity" else cursor.after_bracket(cursor.at))
+            return [index, first, Infinity()]
+        if cursor.kind == "number" and cursor.text.isdigit():
+            return [index, first, Typed(cursor.text, Fraction(cursor.take()[:20]))]
+        return [index, first, self._argument()]
+
+
+def _command(cursor: Cursor) -> str:
+    return latex.UNICODE.get(cursor.text, cursor.text)
+
+
+def _is_latex(command: str) -> bool:
+    return command in latex.SERIES or command in latex.FENCES or command in latex.FUNCTIONS

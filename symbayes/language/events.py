@@ -1,0 +1,295 @@
+"""The grammar of events, loosest first: comma, or, and, not, name or comparison."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from symbayes.algebra.nodes import (
+    IMPOSSIBLE,
+    SURE,
+    Both,
+    Either,
+    Event,
+    Formula,
+    Name,
+    No,
+    Relation,
+    Typed,
+    both,
+)
+from symbayes.errors import ProblemError
+from symbayes.language.arithmetic import FUNCTIONS, Grammar
+from symbayes.language.numerals import numeral
+from symbayes.language.tokens import CLOSERS, OVERLINES, SIGNS, Cursor, spelling
+
+_ENDS_NAME = frozenset((*SIGNS, *CLOSERS.values(), "|", ",", "and", "or", "end", "prime", "^", ":", "->"))
+_ENDS_EVENT = _ENDS_NAME - SIGNS - {"^", "prime"}
+_ARITHMETIC = frozenset((*SIGNS, "+", "-", "*", "/"))
+_SHORT = re.compile(r"[A-Z](?:_?[0-9]+)?")
+_NOT_STYLES = {"~": "tilde", "¬": "neg", r"\neg": "neg", r"\lnot": "neg", r"\sim": "tilde"}
+_NOT_A_SIGN = {
+    "/": "For 'given', type a bar: P(A | B).",
+    "+": "For 'or', type 'A or B'. To add variables, compare the sum: P(X + Y = 7).",
+    "-": "For A without B, type 'A and not B'.",
+    "*": "For 'and', type 'A and B'.",
+    "\\": "For A without B, type 'A and not B'.",
+    r"\setminus": "For A without B, type 'A and not B'.",
+}
+
+
+class Phrase(Event):
+    """`Phrase(name, arithmetic)`: `X-Y` and `18-25` may be either, until the names are known."""
+
+
+def conditional(cursor: Cursor) -> tuple[Event, Event]:
+    """`A | B`, or `A` alone, whose condition is `SURE`."""
+    subject = joint(cursor)
+    if not cursor.accept("|"):
+        return subject, SURE
+    condition = joint(cursor)
+    if cursor.kind == "|":
+        cursor.fail("Use one bar only, and join the conditions: P(A | B and C).")
+    return subject, condition
+
+
+def joint(cursor: Cursor) -> Event:
+    parts = event_list(cursor)
+    if len(parts) == 1:
+        return parts[0]
+    cursor.notation.setdefault("and", "comma")
+    return both(parts)
+
+
+def event_list(cursor: Cursor) -> list[Event]:
+    parts = [event(cursor)]
+    while cursor.accept(","):
+        parts.append(event(cursor))
+    return parts
+
+
+def event(cursor: Cursor) -> Event:
+    parts = [_conjunction(cursor)]
+    while cursor.kind == "or" or _letter_sign(cursor, cursor.at) == "or":
+        cursor.take()
+        parts.append(_conjunction(cursor))
+    return Either(*parts) if len(parts) > 1 else parts[0]
+
+
+def _conjunction(cursor: Cursor) -> Event:
+    parts = [_negation(cursor)]
+    while cursor.kind == "and" or _letter_sign(cursor, cursor.at) == "and":
+        cursor.take()
+        cursor.notation.setdefault("and", "cap")
+        parts.append(_negation(cursor))
+    if cursor.kind not in _ENDS_EVENT and _letter_sign(cursor, cursor.at) is None:
+        _refuse(cursor)
+    return both(parts) if len(parts) > 1 else parts[0]
+
+
+def _refuse(cursor: Cursor) -> None:
+    if advice := _NOT_A_SIGN.get(cursor.text.strip()):
+        cursor.fail(f"'{cursor.text}' does not join events. {advice}")
+    if cursor.kind in ("word", "not", "bar", "("):
+        cursor.fail("Something is missing before this. Join events with 'and' or 'or'.")
+
+
+def _letter_sign(cursor: Cursor, at: int) -> str | None:
+    """`A U B` and `A n B`, typed where the keyboard has no ∪ or ∩."""
+    if cursor.texts[at] not in ("U", "u", "n") or not at:
+        return None
+    before = cursor.kinds[at - 1] in (")", "prime") or cursor.texts[at - 2 : at] == ["^", "c"]
+    after = cursor.kinds[at + 1] in ("(", "not", "bar") or _SHORT.fullmatch(cursor.texts[at + 1])
+    if after and (before or _SHORT.fullmatch(cursor.texts[at - 1])):
+        return "and" if cursor.texts[at] == "n" else "or"
+    return None
+
+
+def _negation(cursor: Cursor) -> Event:
+    if cursor.kind in ("not", "!"):
+        cursor.notation.setdefault("not", _NOT_STYLES.get(cursor.take(), "word"))
+        cursor.deeper()
+        negated = No(_negation(cursor))
+        cursor.depth -= 1
+        return negated
+    result = _primary(cursor)
+    depth = cursor.depth
+    while style := _complement_mark(cursor):
+        cursor.notation.setdefault("not", style)
+        cursor.deeper()
+        result = No(result)
+    cursor.depth = depth
+    return result
+
+
+def _complement_mark(cursor: Cursor) -> str | None:
+    """Take `'` or `^c`, and return its style."""
+    if cursor.kind not in ("prime", "^"):
+        return None
+    raised = cursor.accept("^")
+    braced = raised and cursor.accept("{")
+    if cursor.kind != "prime" and cursor.text not in ("c", "C"):
+        cursor.fail("Only c can be raised on an event. For 'not A', type A^c.")
+    mark = cursor.take()
+    if braced:
+        cursor.expect("}", "Close the bracket with '}'.")
+    return "prime" if mark in ("'", r"\prime") else "bar" if mark in OVERLINES else "c"
+
+
+def _primary(cursor: Cursor) -> Event:
+    if cursor.accept("bar"):
+        cursor.notation.setdefault("not", "bar")
+        inner = _bracketed(cursor) if cursor.kind in CLOSERS else name(cursor)
+        if isinstance(inner, Name) and cursor.accept("_"):  # \bar{A}_1
+            braced = cursor.accept("{")
+            inner = Name(f"{inner.text}_{name(cursor).text}")
+            if braced:
+                cursor.expect("}", "Close the bracket with '}'.")
+        return No(inner)
+    if cursor.accept("sure"):
+        return SURE
+    if cursor.accept("empty"):
+        return IMPOSSIBLE
+    if cursor.kind in CLOSERS:
+        after = cursor.after_bracket(cursor.at)
+        if cursor.kinds[after] not in _ARITHMETIC and not _is_power(cursor, after):
+            return _bracketed(cursor)
+    end = _name_end(cursor, cursor.at)
+    following = cursor.kinds[end]
+    plain = following in _ENDS_EVENT or following == "prime"
+    if end > cursor.at and (plain or not _compares(cursor)):
+        return _plain_event(cursor, end)
+    if not _compares(cursor):
+        return _bracketed(cursor) if cursor.kind in CLOSERS else _no_event(cursor)
+    return _comparison(cursor)
+
+
+def _is_power(cursor: Cursor, at: int) -> bool:
+    return cursor.kinds[at] == "superscript" or (
+        cursor.kinds[at] == "^" and cursor.kinds[at + 1] == "number"
+    )
+
+
+def _bracketed(cursor: Cursor) -> Event:
+    closer = cursor.open()
+    inner = joint(cursor)
+    if cursor.kind == "|":
+        cursor.fail("The bar goes outside inner brackets, once: P(A and B | C).")
+    cursor.close(closer)
+    return inner
+
+
+def _no_event(cursor: Cursor) -> NoReturn:
+    found = "An event is missing" if cursor.kind in _ENDS_NAME else f"'{cursor.text}' is not an event"
+    cursor.fail(f"{found}. Type a name, such as A or rain.")
+
+
+def _plain_event(cursor: Cursor, end: int) -> Event:
+    first = cursor.at
+    result = _take_name(cursor, end)
+    text = result.text
+    if end - first == 3 and re.fullmatch(r"[A-Z]-[A-Z]", text):
+        cursor.fail(f"'-' does not join events. {_NOT_A_SIGN['-']}", first + 1)
+    if not text.isascii() and len(text) == 1:
+        letter, *marks = unicodedata.normalize("NFD", text)
+        if marks == [OVERLINES[0]]:  # Ā is one character once the bar has merged with the letter
+            cursor.notation.setdefault("not", "bar")
+            return No(Name(letter))
+    return result
+
+
+def name(cursor: Cursor) -> Name:
+    end = _name_end(cursor, cursor.at)
+    return _take_name(cursor, end) if end > cursor.at else _no_event(cursor)
+
+
+def _name_end(cursor: Cursor, start: int, hyphens: bool = True) -> int:
+    """Where a run of words stops. It may hold hyphens, and end in a sign: `T+`, `non-smoker`."""
+    kinds, at = cursor.kinds, start
+    while True:
+        kind = kinds[at]
+        if kind == "word" or kind == "number":
+            if at > start and _letter_sign(cursor, at):
+                return at
+        elif kind == "+" or kind == "-":
+            if kinds[at + 1] in _ENDS_NAME:
+                return at + 1
+            tight = cursor.touches_last(at + 1) and kinds[at + 1] in ("word", "number")
+            signed = at == start and cursor.texts[at + 1] == "ve"
+            if not (tight and (signed or (hyphens and kind == "-" and at > start and cursor.touches_last(at)))):
+                return at
+        else:
+            return at
+        at += 1
+
+
+def _take_name(cursor: Cursor, end: int) -> Name:
+    text = spelling(cursor.texts[cursor.at])
+    for at in range(cursor.at + 1, end):
+        text += ("" if cursor.touches_last(at) else " ") + spelling(cursor.texts[at])
+    cursor.move(end)
+    return Name(text)
+
+
+def _compares(cursor: Cursor) -> bool:
+    """Whether the event that starts here holds a sign such as `=` or `<`."""
+    at = cursor.at
+    if cursor.kind == "|":  # |X - Y| = 1
+        at += 1
+        while cursor.kinds[at] not in ("|", "end"):
+            at += 1
+        at += cursor.kinds[at] == "|"
+    while cursor.kinds[at] not in _ENDS_EVENT:
+        if cursor.kinds[at] in SIGNS:
+            return True
+        at = cursor.after_bracket(at) if cursor.kinds[at] in CLOSERS else at + 1
+    return False
+
+
+def _comparison(cursor: Cursor) -> Event:
+    links = []
+    left = side(cursor)
+    while cursor.kind in SIGNS:
+        sign = cursor.kind
+        cursor.take()
+        right = side(cursor)
+        links.append(Relation.of(left, sign, right))
+        left = right
+    if not links:
+        cursor.fail("Compare this with something, as in P(X + Y = 7).")
+    return links[0] if len(links) == 1 else Both(*links)
+
+
+def side(cursor: Cursor, in_list: bool = False) -> Any:
+    """One side of a comparison, or one value of a variable: a name, a number or arithmetic."""
+    start = cursor.at
+    end = _name_end(cursor, start)
+    if end == start or cursor.kinds[end] not in _ENDS_NAME or cursor.kinds[end] == "^":
+        return _OnVariables(cursor, in_list).sum()
+    kinds = cursor.kinds[start:end]
+    if kinds == ["number"]:
+        return numeral(cursor, in_list)
+    if kinds[0] == "word" and "-" not in kinds[:-1]:
+        return _take_name(cursor, end)
+    depth = cursor.depth
+    with suppress(ProblemError):  # then it is only a name
+        arithmetic = _OnVariables(cursor, in_list).sum()
+        if cursor.at >= end:
+            if isinstance(arithmetic, Typed) or cursor.at > end:
+                return arithmetic
+            cursor.move(start)
+            return Phrase(_take_name(cursor, end), arithmetic)
+    cursor.depth = depth
+    cursor.move(start)
+    return _take_name(cursor, end)
+
+
+class _OnVariables(Grammar):
+    """Arithmetic inside an event, where words name variables: `die 1 + die 2`."""
+
+    def word(self) -> Formula:
+        cursor = self.cursor
+        end = _name_end(cursor, cursor.at, hyphens=False)
+        if cursor.kinds[end] == "(" and cursor.texts[end - 1].lower() in FUNCTIONS:
+            end -= 1
+        return _take_name(cursor, end)  # type: ignore[return-value]

@@ -1,0 +1,356 @@
+"""Statements to a `Problem`: ties each name to its meaning, in whatever order the lines come."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, TypeVar
+
+from sympy import Basic
+
+from symbayes import limits
+from symbayes.algebra.diagram import NEVER
+from symbayes.algebra.evaluate import evaluate
+from symbayes.algebra.exact import Undefined
+from symbayes.algebra.independence import Independence
+from symbayes.algebra.names import fold, nearest
+from symbayes.algebra.nodes import (
+    Event,
+    Formula,
+    Letter,
+    Naive,
+    Name,
+    Quantity,
+    Relation,
+    Typed,
+    equation,
+    find,
+    letters,
+    no,
+    quantities,
+    replaced,
+)
+from symbayes.algebra.space import Space, UnknownName, unknown
+from symbayes.errors import ProblemError, too_large
+from symbayes.language import declare, structure
+from symbayes.language.events import Phrase
+from symbayes.language.statements import Claims, Source, Statement, Wording
+from symbayes.problem import (
+    AskIndependent,
+    Definition,
+    Find,
+    Given,
+    Let,
+    Listing,
+    Problem,
+    Prove,
+    Question,
+    Require,
+    Stated,
+    Vary,
+)
+
+_T = TypeVar("_T")
+
+
+def resolve(source: Source) -> Problem:
+    return _Resolver(source).problem()
+
+
+class _Mentions:
+    """The names, comparisons and symbols in one statement, found in one pass."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.names: list[Name] = []
+        self.comparisons: list[Relation] = []
+        self.rewritable: list[Any] = []
+        stack = _parts(statement)[::-1]
+        while stack:
+            part = stack.pop()
+            kind = type(part)
+            if kind is Name:
+                self.names.append(part)
+            elif kind is Relation:
+                self.comparisons.append(part)
+                self.rewritable += find(part, Phrase) if Phrase in map(type, part.args) else ()
+            elif kind is not Typed:
+                if kind is Letter or kind is Naive:
+                    self.rewritable.append(part)
+                stack += part.args[::-1]
+
+
+def _parts(statement: Statement) -> list[Any]:
+    match statement:
+        case Find(formula) | Let(_, formula):
+            return [formula]
+        case Claims(claims) | Prove(claims) | Require(claims):
+            return [side for claim in claims for side in (claim.left, claim.right)]
+        case AskIndependent(items, given):
+            return [*items, given]
+        case Definition(name, event):
+            return [name] if event is None else [event]
+        case Listing(kind, items, _, name, given) if name is None or kind == "network":
+            return [*items, *given] + ([] if name is None else [name])
+    return []
+
+
+class _Resolver:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.space = Space()
+        self.mentions = [(statement, _Mentions(statement)) for statement in source.statements]
+        self.lets: dict[str, Formula] = {}
+        self.letters: dict[str, Letter] = {}
+
+    def _all(self, kind: type[_T]) -> list[_T]:
+        return [s for s in self.source.statements if isinstance(s, kind)]
+
+    @contextmanager
+    def _line(self, line: int) -> Iterator[None]:
+        """Places any error on the line, with a caret under the name at fault."""
+        try:
+            yield
+        except UnknownName as error:
+            text = self.source.lines[line - 1]
+            words = r"\s*".join(map(re.escape, error.source.split()))
+            place = re.search(rf"(?<!\w){words}(?![\w(])", text)
+            raise error.at(line, text, place.start() if place else 0) from None
+        except ProblemError as error:
+            raise error.at(line) from None
+        except Undefined as error:
+            raise ProblemError("syntax", f"This has no value: {error}.", (line,)) from None
+
+    def problem(self) -> Problem:
+        listings = self._all(Listing)
+        self._define()
+        uniform, overlapping = declare.partitions(self.space, listings)
+        self._declare_names()
+        questions, claims, requires = [], [], []
+        for statement, mentions in self.mentions:
+            if isinstance(statement, Claims):
+                with self._line(statement.line):
+                    links = [self._rewritten(link, mentions) for link in statement.links]
+                    claims += ((link, statement.line) for link in _pointed(links))
+        for statement, mentions in self.mentions:
+            with self._line(statement.line):
+                if isinstance(statement, Question):
+                    questions.append(self._question(statement, mentions))
+                elif isinstance(statement, Require):
+                    tests = tuple(self._rewritten(claim, mentions) for claim in statement.claims)
+                    requires.append(replace(statement, claims=tests))
+                elif isinstance(statement, Definition) and statement.event is not None:
+                    self.space.key(statement.name)
+        graphs = self._independences(listings)
+        givens = [self._given(claim, line, graphs) for claim, line in claims]
+        for listing in overlapping:
+            implied = (self._given(c, listing.line, ()) for c in declare.equations(listing))
+            givens += [replace(given, is_implied=True) for given in implied]
+        return Problem(
+            self.space,
+            tuple(givens),
+            tuple(questions),
+            uniform,
+            graphs,
+            tuple(listings),
+            tuple(self._all(Definition)),
+            tuple(self._all(Let)),
+            tuple(self._all(Vary)),
+            tuple(requires),
+            self._wording("title"),
+            self._wording("text"),
+            self.source.notation,
+        )
+
+    def _wording(self, kind: str) -> str:
+        return " ".join(w.text for w in self._all(Wording) if w.kind == kind)
+
+    def _define(self) -> None:
+        """Names for values and for compound events. Each may use the others."""
+        lets = [(let.letter, let.formula, let.line) for let in self._all(Let)]
+        for folded, formula in _in_order(lets, Letter):
+            self.lets[folded] = self._with_letters(formula)
+            if not quantities(formula := self.lets[folded]):
+                self.space.constants[folded] = formula
+        aliases = [(d.name, d.event, d.line) for d in self._all(Definition) if d.event is not None]
+        self.space.aliases.update(_in_order(aliases, Name))
+        self.space.spellings.update((fold(name.text), name.text) for name, _, _ in aliases)
+
+    def _with_letters(self, node: _T) -> _T:
+        """With named values put in, and one spelling for each symbol."""
+        changes: dict[Letter, Formula] = {}
+        for letter in letters(node):
+            folded = fold(letter.text)
+            known = self.lets.get(folded)
+            changes[letter] = self.letters.setdefault(folded, letter) if known is None else known
+        return replaced(node, {old: new for old, new in changes.items() if old != new})
+
+    def _declare_names(self) -> None:
+        space = self.space
+        telling = [(s, m) for s, m in self.mentions if not isinstance(s, Find | AskIndependent)]
+        declare.undeclared_variables(
+            space, (self._read(c) for _, mentions in telling for c in mentions.comparisons)
+        )
+        space.aliases = {folded: self._read(event) for folded, event in space.aliases.items()}
+        fresh = {
+            fold(name.text): name.text
+            for _, mentions in reversed(telling)
+            for name in reversed(mentions.names)
+        }
+        # Questions first: events that are asked about together then sit together in the diagram.
+        for _, mentions in sorted(self.mentions, key=lambda pair: not isinstance(pair[0], Question)):
+            for name in mentions.names:
+                text = fresh.get(fold(name.text))
+                if text is not None and not space.knows(text):
+                    space.add_event(text)
+
+    def _read(self, node: _T) -> _T:
+        """With each phrase such as `X-Y` read as the name or as the arithmetic that it is."""
+        phrases = find(node, Phrase) if isinstance(node, Basic) and not node.is_Atom else ()
+        return replaced(node, {phrase: self._meaning(phrase) for phrase in phrases})
+
+    def _meaning(self, phrase: Phrase) -> Any:
+        name, arithmetic = phrase.args
+        known = self.space.named.keys() | self.space.constants.keys()
+        inside = [fold(part.text) for part in find(arithmetic, Name)]
+        is_name = self.space.knows(name.text) or not inside or not known.intersection(inside)
+        return name if is_name else arithmetic
+
+    def _rewritten(self, node: _T, mentions: _Mentions) -> _T:
+        if not mentions.rewritable:
+            return node
+        node = self._read(self._with_letters(node))
+        return replaced(node, {naive: self._with_rivals(naive) for naive in find(node, Naive)})
+
+    def _with_rivals(self, naive: Naive) -> Naive:
+        hypothesis, evidence = naive.args
+        cube = self.space.diagram.cube(self.space.key(hypothesis)) or {}
+        rivals: list[Event] = [no(hypothesis)]
+        if len(cube) == 1 and (mask := max(cube.values())).bit_count() == 1:
+            values = self.space.variables[max(cube)].events
+            rivals = [value for i, value in enumerate(values) if not mask >> i & 1]
+        return Naive(hypothesis, evidence, *rivals)
+
+    def _question(self, question: Question, mentions: _Mentions) -> Question:
+        known = dict(self.letters)
+        if isinstance(question, AskIndependent):
+            items = tuple(self._rewritten(item, mentions) for item in question.items)
+            given = self._rewritten(question.given, mentions)
+            for item in (*items, given):
+                self.space.cells(item)
+            return AskIndependent(items, given, question.line)
+        if isinstance(question, Prove):
+            question = Prove(tuple(self._rewritten(c, mentions) for c in question.claims), question.line)
+            parts: Sequence[Basic] = question.claims
+        else:
+            formula = self._rewritten(question.formula, mentions)
+            question = Find(formula, question.line, self._read(question.written))
+            parts = [formula]
+            if not quantities(formula):
+                _require_known(letters(formula), known)
+        for quantity in (q for part in parts for q in quantities(part)):
+            self.space.measure(quantity)
+        return question
+
+    def _independences(self, listings: list[Listing]) -> tuple[Independence, ...]:
+        graphs = []
+        for listing in listings:
+            if listing.kind == "independent":
+                with self._line(listing.line):
+                    items = tuple(map(self._read, listing.items))
+                    listing = replace(listing, items=items, given=tuple(map(self._read, listing.given)))
+                    graphs.append(structure.independence(self.space, listing))
+        if arrows := [listing for listing in listings if listing.kind == "network"]:
+            with self._line(arrows[0].line):
+                graphs.append(structure.network(self.space, arrows))
+        return tuple(graphs)
+
+    def _given(self, claim: Relation, line: int, graphs: Sequence[Independence]) -> Given:
+        with self._line(line):
+            stated = self._stated(claim)
+            if stated is None:
+                measures = tuple(map(self.space.measure, quantities(claim)))
+                for side in (claim.left, claim.right):
+                    _check_constants(side)
+                return Given(claim, line, measures, tuple(letters(claim)))
+        _, joint, given = stated.measure
+        is_row = bool(graphs) and graphs[-1].is_network and given != NEVER
+        is_row = is_row and structure.is_row(graphs[-1], joint, given)
+        symbols = () if type(stated.typed) is Typed else tuple(letters(stated.typed))
+        return Given(claim, line, (stated.measure,), symbols, stated, is_row)
+
+    def _stated(self, claim: Relation) -> Stated | None:
+        for quantity, typed in ((claim.left, claim.right), (claim.right, claim.left)):
+            if claim.sign == "=" and isinstance(quantity, Quantity) and not quantities(typed):
+                return Stated(quantity, self.space.measure(quantity), typed, evaluate(typed))
+        return None
+
+
+def _pointed(links: list[Relation]) -> list[Relation]:
+    """`P(A) = P(B) = 1/4` states two values, rather than one value and one relation."""
+    if len(links) == 1 or any(link.sign != "=" for link in links):
+        return links
+    sides = [links[0].left, *(link.right for link in links)]
+    constant = next((side for side in reversed(sides) if not quantities(side)), None)
+    return links if constant is None else [equation(s, constant) for s in sides if s is not constant]
+
+
+def _check_constants(formula: Formula) -> None:
+    """Raise now, while the line is known, if a part such as `1/0` has no value."""
+    if not quantities(formula):
+        evaluate(formula)
+    elif not isinstance(formula, Quantity):
+        for part in formula.args:
+            if isinstance(part, Formula) and not letters(part):
+                _check_constants(part)
+
+
+def _require_known(asked: list[Letter], known: dict[str, Letter]) -> None:
+    for letter in asked:
+        if fold(letter.text) not in known:
+            close = nearest(letter.text, [other.text for other in known.values()])
+            advice = f"Did you mean '{close}'?" if close else f"For an event, type P({letter.text})."
+            raise unknown(letter.text, f"No given mentions the symbol '{letter.text}'. {advice}")
+
+
+def _in_order(
+    definitions: Sequence[tuple[Name | Letter, Any, int]], kind: type[Name] | type[Letter]
+) -> list[tuple[str, Any]]:
+    """Definitions, each after those that it uses. Refuses repeats, circles and runaway growth."""
+    bodies: dict[str, Any] = {}
+    names: dict[str, tuple[str, int]] = {}
+    for name, body, line in definitions:
+        if bodies.setdefault(folded := fold(name.text), body) != body:
+            message = f"'{name.text}' is defined twice. Remove one line, or use another name."
+            raise ProblemError("name", message, (names[folded][1], line))
+        names[folded] = name.text, line
+    uses = {
+        folded: [use for part in _free(body, kind) if (use := fold(part.text)) in bodies]
+        for folded, body in bodies.items()
+    }
+    try:
+        order = list(TopologicalSorter(uses).static_order()) if uses else []
+    except CycleError as error:
+        circle = [names[folded] for folded in error.args[1][1:]]
+        message = f"'{circle[0][0]}' is defined in terms of itself. Define it without that."
+        raise ProblemError("name", message, tuple(sorted(line for _, line in circle))) from None
+    size: dict[str, int] = {}
+    depth: dict[str, int] = {}
+    for folded in order:
+        own_size, own_depth = _extent(bodies[folded])
+        size[folded] = own_size + sum(size[use] for use in uses[folded])
+        depth[folded] = own_depth + max((depth[use] for use in uses[folded]), default=0)
+        if size[folded] > limits.FORMULA_SIZE or depth[folded] > limits.NESTING * 2:
+            raise too_large("Names are nested too deeply here. Simplify them.").at(names[folded][1])
+    return [(folded, bodies[folded]) for folded in order]
+
+
+def _free(body: Basic, kind: type[Name] | type[Letter]) -> list[Any]:
+    """The uses of other definitions. A name in a comparison is a variable or a value instead."""
+    found = find(body, kind | Relation)  # type: ignore[arg-type, var-annotated]
+    return [part for part in found if not isinstance(part, Relation)]
+
+
+def _extent(node: Basic) -> tuple[int, int]:
+    parts = [_extent(part) for part in node.args]
+    return 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)

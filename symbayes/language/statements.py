@@ -1,0 +1,330 @@
+"""Lines of text to statements. Names are not yet tied to anything."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import TypeAlias
+
+from symbayes import limits
+from symbayes.algebra.evaluate import evaluate
+from symbayes.algebra.exact import Undefined
+from symbayes.algebra.names import nearest
+from symbayes.algebra.nodes import (
+    SURE,
+    Both,
+    Event,
+    Formula,
+    Letter,
+    Name,
+    Prob,
+    Ratio,
+    Relation,
+    Typed,
+    find,
+)
+from symbayes.errors import ProblemError, too_large
+from symbayes.language import events
+from symbayes.language.tokens import CLOSERS, SIGNS, Cursor
+from symbayes.language.values import Values, value
+from symbayes.problem import (
+    AskIndependent,
+    Definition,
+    Find,
+    Let,
+    Listing,
+    Prove,
+    Question,
+    Require,
+    Vary,
+)
+
+
+@dataclass(frozen=True)
+class Claims:
+    """A chain of equations or inequalities."""
+
+    links: tuple[Relation, ...]
+    line: int
+
+
+@dataclass(frozen=True)
+class Wording:
+    kind: str  # "title" or "text"
+    text: str
+    line: int
+
+
+Statement: TypeAlias = Claims | Wording | Listing | Definition | Let | Vary | Require | Question
+_LINE_BREAK = re.compile(r"\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Source:
+    statements: tuple[Statement, ...]
+    lines: tuple[str, ...]
+    notation: dict[str, str] = field(default_factory=dict)
+
+    def only(self, lines: set[int]) -> "Source":
+        return replace(self, statements=tuple(s for s in self.statements if s.line in lines))
+
+
+def parse(text: str, last_is_claim: bool = False) -> Source:
+    """With `last_is_claim`, a text that asks nothing has its last equation taken as one to prove."""
+    if len(text) > limits.PROBLEM_CHARACTERS:
+        raise too_large(f"A problem may have at most {limits.PROBLEM_CHARACTERS:,} characters.")
+    if control := _CONTROL.search(text):
+        line = len(_LINE_BREAK.split(text[: control.start()]))
+        message = "This is not plain text. Save the problem as a text file in UTF-8."
+        raise ProblemError("syntax", message, (line,))
+    lines = _LINE_BREAK.split(unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
+    statements: list[Statement] = []
+    notation: dict[str, str] = {}
+    for number, source in enumerate(lines, 1):
+        if source:
+            statements += _line(Cursor(source, number, notation))
+    if last_is_claim and statements and isinstance(last := statements[-1], Claims):
+        asks = any(isinstance(statement, Question) for statement in statements)
+        statements[-1] = last if asks else Prove(last.links, last.line)
+    return Source(tuple(statements), tuple(lines), notation)
+
+
+def _line(cursor: Cursor) -> list[Statement]:
+    statements: list[Statement] = []
+    while cursor.text not in ("", "#"):
+        if cursor.accept("end"):
+            continue
+        statements += _statement(cursor)
+        # A textbook joins givens with commas, and ends them with a full stop.
+        joined = isinstance(statements[-1], Claims | Find | Let) and cursor.accept(",")
+        if not (cursor.accept("and") or joined or cursor.accept(".")) and cursor.kind != "end":
+            closing = cursor.kind in CLOSERS.values()
+            advice = "Remove it, or open it first" if closing else "Join statements with ;"
+            cursor.fail(f"'{cursor.text}' cannot go here. {advice}.")
+    return statements
+
+
+def _statement(cursor: Cursor) -> list[Statement]:
+    if cursor.text.lower() == "mutually":
+        cursor.take()
+    keyword = cursor.text.lower()
+    ahead = cursor.kinds[cursor.at : cursor.kinds.index("end", cursor.at)]
+    is_symbol = cursor.peek() in (*SIGNS, "->", ",")
+    if keyword in _KEYWORDS and not is_symbol:
+        cursor.take()
+        return _KEYWORDS[keyword](cursor, keyword)
+    if "->" in ahead:
+        return _arrows(cursor)
+    if SIGNS.isdisjoint(ahead) or ahead[:2] == ["word", ":"] or ahead[:3] == ["word", "word", ":"]:
+        _refuse_non_statement(cursor, ahead)
+    return _equation(cursor)
+
+
+def _refuse_non_statement(cursor: Cursor, ahead: list[str]) -> None:
+    if cursor.kind == "word" and cursor.peek() in ("word", ":", "end", "number"):
+        if close := nearest(cursor.text, list(_KEYWORDS), 0.7):
+            cursor.fail(f"'{cursor.text}' does not start a statement. Did you mean '{close}'?")
+        if "independent" in (text.lower() for text in cursor.texts):
+            cursor.fail("To state independence, type 'independent: A, B'.")
+        if SIGNS.isdisjoint(ahead) and "≈" not in ahead:
+            cursor.fail(
+                "This is not a given or a question. Type one such as P(A) = 0.3; "
+                "start wording with 'title:' or 'text:', and a comment with #."
+            )
+
+
+def _equation(cursor: Cursor) -> list[Statement]:
+    first = cursor.at
+    left = value(cursor)
+    if cursor.kind == "=" and cursor.peek() == "?":
+        cursor.move(cursor.at + 2)
+        return [Find(left, cursor.line, left)]
+    sides, signs = _chain(cursor, left)
+    if {Ratio, Prob} <= set(map(type, sides)):
+        cursor.fail("A ratio gives odds. Type odds(A) = 1:4, or P(A) = 1/4.", first)
+    return [Claims(tuple(_links(sides, signs)), cursor.line)]
+
+
+def _chain(cursor: Cursor, left: Formula) -> tuple[list[Formula], list[str]]:
+    sides, signs = [left], []
+    while cursor.kind in SIGNS:
+        signs.append(cursor.kind)
+        cursor.take()
+        if cursor.kind == "?":
+            cursor.fail("Ask on a line of its own, with one equals sign: P(A) = ?")
+        sides.append(value(cursor))
+    if cursor.kind == "≈":
+        cursor.fail("Givens are taken as exact. Type = instead.")
+    if not signs:
+        cursor.fail("Type '= 0.3' to give this a value, or '= ?' to ask for it.")
+    return sides, signs
+
+
+def _links(sides: list[Formula], signs: list[str]) -> list[Relation]:
+    return [Relation.of(a, sign, b) for (a, b), sign in zip(pairwise(sides), signs, strict=True)]
+
+
+def _wording(cursor: Cursor, keyword: str) -> list[Statement]:
+    cursor.expect(":", f"Type a colon after '{keyword}'.")
+    return [Wording(keyword, cursor.rest_of_line(), cursor.line)]
+
+
+def _definition(cursor: Cursor, _keyword: str) -> list[Statement]:
+    name = events.name(cursor)
+    event = events.joint(cursor) if cursor.accept("=") else None
+    description = cursor.rest_of_line() if cursor.accept(":") else ""
+    return [Definition(name, event, description, cursor.line)]
+
+
+def _letter(cursor: Cursor, example: str) -> Letter:
+    first = cursor.at
+    letter = Values(cursor).word() if cursor.kind == "word" else None
+    if not isinstance(letter, Letter) or cursor.kind == "word":
+        cursor.fail(f"Name the value with one word, as in '{example}'.", first)
+    return letter
+
+
+def _let(cursor: Cursor, _keyword: str) -> list[Statement]:
+    letter = _letter(cursor, "let p = 5%")
+    cursor.expect("=", "Give the value after =, as in 'let p = 5%'.")
+    return [Let(letter, value(cursor), cursor.line)]
+
+
+def _vary(cursor: Cursor, _keyword: str) -> list[Statement]:
+    letter = _letter(cursor, "vary p: 1%..10% by 1%")
+    cursor.expect(":", "Type a colon, then the values: 'vary p: 1%..10% by 1%'.")
+    is_range = ".." in cursor.kinds[cursor.at : cursor.kinds.index("end", cursor.at)]
+    values = [value(cursor, in_list=not is_range)]
+    if cursor.accept(".."):
+        values.append(value(cursor))
+        step = value(cursor) if cursor.accept_word("by") else Typed.whole(1)
+        return [Vary(letter, tuple(values), step, cursor.line)]
+    while cursor.accept(","):
+        values.append(value(cursor, in_list=True))
+    return [Vary(letter, tuple(values), None, cursor.line)]
+
+
+def _claims(cursor: Cursor, keyword: str) -> list[Statement]:
+    cursor.accept(":")
+    left = value(cursor)
+    links = tuple(_links(*_chain(cursor, left)))
+    return [Prove(links, cursor.line) if keyword == "prove" else Require(links, cursor.line)]
+
+
+def _partition(cursor: Cursor, keyword: str) -> list[Statement]:
+    example = f"'{keyword} Door: left, middle, right'"
+    name = None if cursor.kind in (":", "end") else events.name(cursor)
+    cursor.expect(":", f"Type a colon, then the values: {example}.")
+    first = cursor.at
+    items = _values(cursor, name is not None)
+    while cursor.accept(",") or cursor.accept("and"):
+        cursor.accept("and")
+        items += _values(cursor, name is not None)
+    if len(items) > limits.VALUES:
+        cursor.fail(f"A variable may have at most {limits.VALUES:,} values.", first, "limit")
+    if len(items) < 2 and not isinstance(items[0], Typed):
+        cursor.fail(f"List at least two values, with commas between: {example}.", first)
+    return [Listing(keyword, tuple(items), cursor.line, name)]
+
+
+def _values(cursor: Cursor, named: bool) -> list[Event | Formula]:
+    first = cursor.at
+    is_range = ".." in cursor.kinds[first : first + 4] and "," not in cursor.kinds[first : first + 3]
+    if not named and not is_range:
+        return [events.event(cursor)]
+    if cursor.kind == "not":
+        cursor.fail("A variable's value is a name or a number. Type it as one word, such as not_ill.")
+    item = events.side(cursor, in_list=True)
+    if not cursor.accept(".."):
+        item = item.args[0] if isinstance(item, events.Phrase) else item
+        return [item if isinstance(item, Name | Typed) else _number(cursor, item, first)]
+    ends = _number(cursor, item, first).value, _number(cursor, events.side(cursor, True), first).value
+    if ends[0].denominator != 1 or ends[1].denominator != 1 or ends[0] > ends[1]:
+        cursor.fail("A range runs upwards between whole numbers, as in 1..6.", first)
+    if ends[1] - ends[0] >= limits.VALUES:
+        cursor.fail(f"A variable may have at most {limits.VALUES:,} values.", first, "limit")
+    return [Typed.whole(number) for number in range(int(ends[0]), int(ends[1]) + 1)]
+
+
+def _number(cursor: Cursor, item: Formula, first: int) -> Typed:
+    try:
+        number = None if any(find(item, Event)) else evaluate(item)
+    except Undefined:
+        number = None
+    if not isinstance(number, Fraction) or abs(number) > 10**100:
+        cursor.fail("Type a name or a number here, or a range of numbers such as 1..6.", first)
+    return Typed(str(number), number)
+
+
+def _listed_events(cursor: Cursor, keyword: str) -> tuple[Event, ...]:
+    first = cursor.at
+    items = events.event_list(cursor)
+    if len(items) == 1 and isinstance(items[0], Both):  # "independent: A and B"
+        items = list(items[0].args)
+    if len(items) < 2:
+        cursor.fail(f"List at least two, with commas between: '{keyword}: A, B'.", first)
+    return tuple(items)
+
+
+def _exclusive(cursor: Cursor, keyword: str) -> list[Statement]:
+    cursor.expect(":", "Type a colon, then the events: 'exclusive: A, B'.")
+    return [Listing(keyword, _listed_events(cursor, keyword), cursor.line)]
+
+
+def _independent(cursor: Cursor, keyword: str) -> list[Statement]:
+    advice = "Type 'independent: A, B' to state it, or 'independent(A, B) = ?' to ask."
+    if cursor.kind not in CLOSERS:
+        cursor.expect(":", advice)
+        items = _listed_events(cursor, keyword)
+        given = events.event_list(cursor) if cursor.accept("|") else []
+        return [Listing(keyword, items, cursor.line, given=tuple(given))]
+    closer = cursor.open()
+    items = _listed_events(cursor, keyword)
+    condition = events.joint(cursor) if cursor.accept("|") else SURE
+    cursor.close(closer)
+    cursor.expect("=", advice)
+    cursor.expect("?", advice)
+    return [AskIndependent(items, condition, cursor.line)]
+
+
+def _names(cursor: Cursor) -> tuple[Name, ...]:
+    names = [events.name(cursor)]
+    while cursor.accept(",") or cursor.accept("and"):
+        names.append(events.name(cursor))
+    return tuple(names)
+
+
+def _arrows(cursor: Cursor) -> list[Statement]:
+    statements: list[Statement] = []
+    parents = _names(cursor)
+    while cursor.accept("->"):
+        children = _names(cursor)
+        statements += [Listing("network", parents, cursor.line, child) for child in children]
+        parents = children
+    if not statements:
+        cursor.fail("An arrow joins names, as in 'Burglary, Earthquake -> Alarm'.")
+    return statements
+
+
+def _node(cursor: Cursor, _keyword: str) -> list[Statement]:
+    cursor.accept(":")
+    return [Listing("network", (), cursor.line, name) for name in _names(cursor)]
+
+
+_KEYWORDS: dict[str, Callable[[Cursor, str], list[Statement]]] = {
+    "title": _wording,
+    "text": _wording,
+    "event": _definition,
+    "let": _let,
+    "vary": _vary,
+    "require": _claims,
+    "prove": _claims,
+    "partition": _partition,
+    "uniform": _partition,
+    "exclusive": _exclusive,
+    "independent": _independent,
+    "node": _node,
+}

@@ -1,0 +1,222 @@
+"""One line as tokens. Plain, Unicode and LaTeX spellings of a sign get the same kind."""
+
+import re
+import unicodedata
+from typing import NoReturn
+
+from symbayes import limits
+from symbayes.algebra.names import GREEK
+from symbayes.errors import Kind, ProblemError
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+OVERLINES = "\u0304\u0305"
+
+_SPELLINGS = {
+    "not": r"not ~ ¬ \neg \lnot \sim",
+    "and": r"and with & && ∩ ∧ ⋂ \cap \land \wedge \&",
+    "or": r"or ∪ ∨ ⋃ \cup \lor \vee",
+    "|": r"| given \mid \vert \lvert \rvert",
+    "prime": r"' ᶜ ∁ \prime \complement " + " ".join(OVERLINES),
+    "bar": r"\bar \overline",
+    "*": r"* × · ⋅ ∙ • \cdot \times \ast",
+    "/": r"/ ÷ \div",
+    "^": "^ **",
+    "%": r"% \%",
+    "=": "= ==",
+    "!=": r"!= ≠ <> \ne \neq",
+    "<": r"< \lt",
+    ">": r"> \gt",
+    "<=": r"<= ≤ ⩽ \le \leq \leqslant",
+    ">=": r">= ≥ ⩾ \ge \geq \geqslant",
+    "≈": r"≈ ≃ ≅ \approx \simeq",
+    "->": r"-> --> → ⟶ \to \rightarrow",
+    "..": r".. ... … \ldots \dots",
+    "(": "(",
+    "[": r"[ \lbrack",
+    "]": r"] \rbrack",
+    "set{": r"\{",
+    "set}": r"\}",
+    "frac": r"\frac \dfrac \tfrac \cfrac",
+    "binom": r"\binom \dbinom \tbinom",
+    "root": r"√ \sqrt",
+    "pi": r"π \pi",
+    "infinity": r"∞ \infty",
+    "sure": r"Ω \Omega",
+    "empty": r"∅ \emptyset \varnothing",
+    "word": r"\Pr \exp \max \min \varepsilon \varphi \ell",
+    "vulgar": " ".join(VULGAR),
+    "end": "; #",
+}
+_KINDS = {sign: sign for sign in "){}+-,:?!._"}
+_KINDS |= {text: kind for kind, texts in _SPELLINGS.items() for text in texts.split()}
+_KINDS |= {w: _KINDS[w.lower()] for k in ("not", "and", "with", "or", "given") for w in (k.title(), k.upper())}
+
+_NOT_LETTERS = SUPERSCRIPTS + VULGAR + "ᶜ"
+# The extra ranges are the vowel signs of Indic and Thai scripts, which `\w` leaves out.
+_LETTER = rf"(?:[^\W_{_NOT_LETTERS}]|[\u0900-\u0e4e])"
+_SUBSCRIPT = r"(?:_\{[\w ,]*\}|\\?_+" + _LETTER + "+)"
+_SPACE = r"""(?: \s | \$ | \\[,;:!\ ()\[\]]
+    | \\(?: left | right | middle | [bB]igg?[lrm]? | q?quad | displaystyle | limits ) (?![a-zA-Z]) )*+
+"""
+_GREEK_COMMAND = rf"\\(?:{'|'.join(GREEK)})(?![a-zA-Z])"
+_APOSTROPHE = r"(?<=\w\w)'(?:s|t)\b"  # "doesn't" is one word, and "A'" is not
+_TOKEN = re.compile(
+    rf"""{_SPACE} (?:
+      (?P<number> [0-9]+ (?:\.[0-9]+)? | \.[0-9]+ )
+    | (?P<word> (?: {_LETTER}+ (?:{_APOSTROPHE})? | {_GREEK_COMMAND} ) {_SUBSCRIPT}* )
+    | (?P<command> \\[a-zA-Z]+ | \\. )
+    | (?P<superscript> [{SUPERSCRIPTS}]+ )
+    | (?P<other> --?> | [<>!=]= | <> | \*\* | && | \.\.\.? | \S )
+    | \Z )""",
+    re.VERBOSE,
+)
+_FONT = re.compile(
+    r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|it|bf|sf|bb|cal|tt)|operatorname|mbox)"
+    r"(?:\s*\{([^{}]*)\}|\s+(\w))"
+)
+_LOOKALIKES = {
+    **dict.fromkeys("’′‘ʹʼ´`", "'"),
+    **dict.fromkeys("−–—‐‑‒﹣", "-"),
+    **dict.fromkeys("∣│ǀ‖", "|"),
+    **dict.fromkeys("⁄∕", "/"),
+    **dict.fromkeys("∼˜", "~"),
+    "∗": "*",
+    "∶": ":",
+}
+
+
+def _plain(character: str) -> str:
+    """One character for one, so that columns still point into the line as it was typed."""
+    if character in _LOOKALIKES:
+        return _LOOKALIKES[character]
+    if unicodedata.category(character) == "Cf":  # invisible marks that come with pasted text
+        return " "
+    if character in _NOT_LETTERS or character in SUBSCRIPTS:
+        return character
+    simple = unicodedata.normalize("NFKC", character)
+    return simple if len(simple) == 1 else character
+
+
+def _without_font(match: re.Match[str]) -> str:
+    group = 1 if match[1] is not None else 2
+    return (" " * (match.start(group) - match.start()) + match[group]).ljust(len(match[0]))
+
+
+class Cursor:
+    """A place among the tokens of a line. The last token always has the kind `end`."""
+
+    def __init__(self, source: str, line: int, notation: dict[str, str]) -> None:
+        self.source, self.line, self.notation = source, line, notation
+        plain = source if source.isascii() else "".join(map(_plain, source))
+        self.plain = _FONT.sub(_without_font, plain) if "\\" in plain else plain
+        self.kinds: list[str] = []
+        self.texts: list[str] = []
+        self.starts: list[int] = []
+        for match in _TOKEN.finditer(self.plain):
+            group = match.lastgroup
+            if group is None:
+                break
+            text = match[group]
+            self.kinds.append(_KINDS.get(text, group))
+            self.texts.append(text)
+            self.starts.append(match.start(group))
+        self.kinds += ("end", "end", "end")  # room to look ahead
+        self.texts += ("", "", "")
+        self.starts += [len(self.plain.rstrip())] * 3
+        self.at = 0
+        self.kind = self.kinds[0]
+        self.depth = 0
+
+    @property
+    def text(self) -> str:
+        return self.texts[self.at]
+
+    def move(self, at: int) -> None:
+        self.at = at
+        self.kind = self.kinds[at]
+
+    def take(self) -> str:
+        self.at += 1
+        self.kind = self.kinds[self.at]
+        return self.texts[self.at - 1]
+
+    def accept(self, kind: str) -> bool:
+        if self.kind != kind:
+            return False
+        self.at += 1
+        self.kind = self.kinds[self.at]
+        return True
+
+    def accept_word(self, *words: str) -> bool:
+        return self.kind == "word" and self.text.lower() in words and self.accept("word")
+
+    def expect(self, kind: str, message: str) -> None:
+        if not self.accept(kind):
+            self.fail(message)
+
+    def peek(self) -> str:
+        return self.kinds[self.at + 1]
+
+    def touches_last(self, at: int) -> bool:
+        """Whether no space comes before a token."""
+        return self.starts[at] == self.starts[at - 1] + len(self.texts[at - 1])
+
+    def skip_to(self, column: int) -> None:
+        while self.texts[self.at] and self.starts[self.at] < column:
+            self.take()
+
+    def rest_of_line(self) -> str:
+        """Everything after the last token taken, as it was typed."""
+        rest = self.source[self.starts[self.at - 1] + len(self.texts[self.at - 1]) :]
+        self.move(len(self.kinds) - 3)
+        return rest.strip()
+
+    def after_bracket(self, at: int) -> int:
+        """The place after the bracket that closes the one at `at`."""
+        depth = 0
+        while self.kinds[at] != "end":
+            depth += (self.kinds[at] in CLOSERS) - (self.kinds[at] in _CLOSING)
+            at += 1
+            if not depth:
+                break
+        return at
+
+    def deeper(self) -> None:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            self.fail(f"This is nested more than {limits.NESTING} deep. Simplify it.", kind="limit")
+
+    def open(self) -> str:
+        """Take an opening bracket, and return the kind that must close it."""
+        closer = CLOSERS[self.kind]
+        self.deeper()
+        self.take()
+        return closer
+
+    def close(self, closer: str) -> None:
+        self.depth -= 1
+        if not self.accept(closer):
+            missing = f"Close the bracket with '{closer[-1]}'."
+            ended = self.kind in ("end", "=") or self.kind in _CLOSING
+            self.fail(missing if ended else f"'{self.text}' cannot go here. {missing}")
+
+    def fail(self, message: str, at: int | None = None, kind: Kind = "syntax") -> NoReturn:
+        column = self.starts[self.at if at is None else at]
+        raise ProblemError(kind, message, (self.line,), self.source, column)
+
+
+CLOSERS = {"(": ")", "[": "]", "{": "}", "set{": "set}"}
+_CLOSING = frozenset(CLOSERS.values())
+SIGNS = frozenset(("=", "!=", "<", "<=", ">", ">="))
+_TO_DIGITS = str.maketrans(SUBSCRIPTS, "0123456789")
+_SUBSCRIPT_RUN = re.compile(f"[{SUBSCRIPTS}]+")
+
+
+def spelling(word: str) -> str:
+    """A word without its markup: `A_{1}` and `A₁` are `A_1`, and `\\theta` is `theta`."""
+    if word.isascii() and word.isalnum():
+        return word
+    word = _SUBSCRIPT_RUN.sub(lambda run: "_" + run[0].translate(_TO_DIGITS), word)
+    return re.sub(r"[\\{} ]", "", word.replace(",", "_")).replace("varepsilon", "epsilon")

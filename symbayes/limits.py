@@ -1,0 +1,36 @@
+"""Every limit on size and work. None depends on the clock, so results repeat on any machine."""
+
+from symbayes.errors import too_large
+
+PROBLEM_CHARACTERS = 2_000_000
+NESTING = 50  # brackets, powers and names defined by other names
+FORMULA_SIZE = 200_000  # parts of a formula, once named values are put in
+NUMBER_DIGITS = 50_000
+NUMBER_BITS = NUMBER_DIGITS * 3322 // 1000
+TYPED_DIGITS = 1_000
+ROOT_DIGITS = 200  # SymPy factors a number to take its root
+SYMBOLIC_DEGREE = 1_000
+SERIES_WORK = 20_000  # terms of sums and products, with long numbers counting for more
+VALUES = 10_000  # of one variable
+DIAGRAM_WORK = 1_500_000
+REGIONS = 4_096
+ALGEBRA_WORK = 400_000  # products of terms in one product of polynomials
+SIMPLEX_WORK = 6_000_000  # entries updated
+ELIMINATION_WORK = 3_000_000  # table entries multiplied
+SOLVER_WORK = 1_500_000  # z3's own count of its work, for each attempt
+SEARCH_LAWS = 12_000
+STEPS = 400  # beyond this, and a few for each given, a derivation is not for reading
+NETWORK_STEPS = 220
+
+
+class Budget:
+    """A count of work that raises a `limit` error, with advice, when it runs out."""
+
+    def __init__(self, amount: int, advice: str) -> None:
+        self._left = amount
+        self._advice = advice
+
+    def spend(self, amount: int = 1) -> None:
+        self._left -= amount
+        if self._left < 0:
+            raise too_large(self._advice)

@@ -1,0 +1,1 @@
+"""Checked steps to one document model, and that to each format."""

@@ -1,0 +1,182 @@
+"""The answer to each question, and a sentence about it."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from symbayes.algebra.diagram import opposite
+from symbayes.algebra.exact import Value, equal, sign, symbols_of, tidy
+from symbayes.algebra.nodes import (
+    SURE,
+    ZERO,
+    Both,
+    Call,
+    Event,
+    Modifier,
+    Name,
+    No,
+    Odds,
+    Prob,
+    Ratio,
+    Relation,
+    Typed,
+    conjuncts,
+    equation,
+    no,
+)
+from symbayes.algebra.written import written
+from symbayes.derivation import Hint, IfIndependent, IfKnown, Result
+from symbayes.outcome import Bounds, Decided, Exact, NotDefined, Proved, Refuted, Several, Undetermined
+from symbayes.problem import AskIndependent, Find, Problem, Question
+from symbayes.render.document import Box, Line, Math, Span, Text
+from symbayes.render.numbers import as_decimal, as_percent, shown
+from symbayes.render.setup import described, quoted
+from symbayes.render.words import capitalised, listed
+
+
+def asked(question: Question) -> Text:
+    """The question as a phrase."""
+    if isinstance(question, Find):
+        return (question.written,)
+    if isinstance(question, AskIndependent):
+        return ("whether ", *_independent(question, "are"))
+    return listed(question.claims)
+
+
+def _independent(question: AskIndependent, verb: str) -> Text:
+    given: Text = () if question.given == SURE else (" given ", question.given)
+    return (*listed(question.items), f" {verb} independent", *given)
+
+
+def answer(problem: Problem, result: Result, digits: int) -> Box:
+    statement, sentences = _answer(problem, result, digits)
+    sentences = [*sentences, *_provisos(result), *map(settling, result.hints)]
+    comment = tuple(span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :])
+    return Box("Answer.", statement, comment)
+
+
+def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text, list[Text]]:
+    question, outcome = result.question, result.outcome
+    if isinstance(outcome, NotDefined):
+        why: Text = ("It divides by 0 whenever the givens hold.",)
+        if result.zero is not None:
+            why = ("The givens make ", equation(result.zero, ZERO), ", and nothing can be divided by 0.")
+        subject: Text = (question.written,) if isinstance(question, Find) else ("The question",)
+        return (*subject, " is undefined."), [why]
+    if isinstance(question, AskIndependent):
+        if isinstance(outcome, Decided):
+            verdict = _independent(question, "are" if outcome.truth else "are not")
+            return ("Yes: " if outcome.truth else "No: ", *verdict, "."), []
+        return ("The givens do not decide ", *asked(question), "."), [("They are in the first table, and not in the second.",)]
+    if not isinstance(question, Find):
+        if isinstance(outcome, Proved):
+            return (*asked(question), " is true."), []
+        return (*asked(question), " is false in general."), [("The table is a counterexample.",)]
+    match outcome:
+        case Exact(value):
+            line = Line(question.written, tuple(_links(question, value, digits)))
+            rounding: list[Text] = [("The decimal is rounded.",)] if line.links[-1][0] == "≈" else []
+            return line, [*_meaning(problem, result, value), *rounding]
+        case Several(values):
+            options = [(written(v), *_in_decimals(v, digits)) for v in values]
+            return (question.written, " is ", *listed(options, "or"), "."), [("The givens allow each of these, and nothing else.",)]
+        case Bounds():
+            return _bounds(question, outcome, digits)
+        case Undetermined(_, (first, second)):
+            sentence = ("It is ", written(first), " in the first table and ", written(second), " in the second.")
+            return ("The givens do not fix ", question.written, "."), [sentence]
+    raise AssertionError(outcome)
+
+
+def _links(question: Find, value: Value, digits: int) -> Iterator[tuple[str, Math]]:
+    yield "=", written(value)
+    if type(question.formula) is Odds and isinstance(value, Fraction):
+        yield "=", Ratio(Typed.whole(value.numerator), Typed.whole(value.denominator))
+    elif decimal := as_decimal(value, digits):
+        yield decimal
+
+
+def _in_decimals(value: Value, digits: int) -> Text:
+    decimal = as_decimal(value, digits)
+    return (" (about " if decimal[0] == "≈" else " (", decimal[1], ")") if decimal else ()
+
+
+def _bounds(question: Find, bounds: Bounds, digits: int) -> tuple[Line | Text, list[Text]]:
+    low, high = bounds.low, bounds.high
+    subject = question.written
+    if low.value is None and high.value is None:
+        return (subject, " can be any number."), []
+    signs = ["<=" if end.reached else "<" for end in (low, high)]
+    links = [(signs[0], subject)] if low.value is not None else []
+    links += [(signs[1], written(high.value))] if high.value is not None else []
+    line = Line(subject if low.value is None else written(low.value), tuple(links))
+    ends = [end for end in (low, high) if end.value is not None]
+    reach = {
+        (True, True): "Both ends can be reached",
+        (False, False): "It can come as close as you like to either end, without reaching it",
+        (True, False): "The lower end can be reached, and the upper only approached",
+        (False, True): "The upper end can be reached, and the lower only approached",
+        (True,): "That end can be reached",
+        (False,): "That end can only be approached",
+    }[tuple(end.reached for end in ends)]
+    sentences: list[Text] = [(f"The givens do not fix one value. {reach}.",)]
+    decimals = [as_decimal(end.value, digits) for end in ends]
+    if len(ends) == 2 and any(decimals) and not any(symbols_of(end.value) for end in ends):
+        about = "about " if any(d and d[0] == "≈" for d in decimals) else ""
+        first, last = (d[1] if d else written(end.value) for d, end in zip(decimals, ends, strict=True))
+        sentences.append((f"In decimals, the range is {about}", first, " to ", last, "."))
+    return line, sentences
+
+
+def phrase(problem: Problem, event: Event) -> Text:
+    """An event for a sentence: its description in quotation marks, or else its name."""
+    if words := described(problem, event):
+        return (quoted(words),)
+    if words := described(problem, no(event)):
+        return (f"the opposite of {quoted(words)}",)
+    if isinstance(event, Both) and all(described(problem, part) for part in conjuncts(event)):
+        return listed([phrase(problem, part) for part in event.args])
+    return (event,)
+
+
+def _meaning(problem: Problem, result: Result, value: Value) -> list[Text]:
+    assert isinstance(result.question, Find)
+    formula = result.question.formula
+    if symbols_of(value):
+        return []
+    if type(formula) is Modifier:
+        evidence, hypothesis = (phrase(problem, event) for event in formula.args)
+        effect = {1: "supports", 0: "says nothing about", -1: "counts against"}[sign(value - 1)]
+        return [("So ", *evidence, f" {effect} ", *hypothesis, ".")]
+    if type(formula) is not Prob:
+        return []
+    chance: Text = ("the chance of ", *phrase(problem, formula.event), " is ", *as_percent(value))
+    if formula.given == SURE:
+        return [(*capitalised(chance), ".")] if described(problem, formula.event) else []
+    prior, moved = result.prior, ()
+    if prior is not None and not symbols_of(prior):
+        about, before = as_percent(prior)
+        change = sign(tidy(value - prior))
+        words = {1: ", up from ", -1: ", down from "}.get(change)
+        is_visible = before != as_percent(value)[1]
+        moved = (words, about, before, " before") if words and is_visible else (", just as it was before",) if not words else (", slightly " + ("higher" if change > 0 else "lower") + " than before",)
+    return [("Given ", *phrase(problem, formula.given), ", ", *chance, *moved, ".")]
+
+
+def _provisos(result: Result) -> Iterator[Text]:
+    needed: list[Span | Text] = [Relation.of(condition, ">", ZERO) for condition in result.assumed]
+    divisors = dict.fromkeys(step.proviso for step in result.steps if step.proviso is not None)
+    needed += [Relation.of(written(tidy(divisor)), "!=", ZERO) for divisor in divisors]
+    if needed and not isinstance(result.outcome, Refuted | Undetermined):
+        yield ("This covers the cases where ", *listed(needed), ".")
+
+
+def settling(hint: Hint) -> Text:
+    if isinstance(hint, IfIndependent):
+        given: Text = (" given ", *listed(hint.given)) if hint.given else ()
+        return ("If ", *listed(hint.items), " are independent", *given, ", it is ", written(hint.value), ".")
+    if isinstance(hint, IfKnown):
+        if hint.are_rows:
+            return ("The network’s tables do not give ", *listed(hint.quantities, "or"), ".")
+        return ("A value for ", *listed(hint.quantities), " would settle it.")
+    first, second = hint.names
+    return (f"{quoted(first)} and {quoted(second)} are read as different events. Is one of them misspelt?",)

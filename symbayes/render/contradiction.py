@@ -1,0 +1,45 @@
+"""The message for givens that cannot all hold."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from symbayes.algebra.evaluate import evaluate
+from symbayes.algebra.nodes import Count, quantities
+from symbayes.derivation import Consequence
+from symbayes.errors import ProblemError
+from symbayes.problem import Problem
+from symbayes.render.numbers import shown
+from symbayes.render.page import notation_of
+from symbayes.render.unicode_math import UnicodeMath
+from symbayes.render.words import numbered
+
+_LINES_QUOTED = 12
+
+
+def contradiction(
+    problem: Problem, source: Sequence[str], lines: Sequence[int], consequence: Consequence | None
+) -> ProblemError:
+    several = len(lines) > 1
+    opening = f"{numbered('Line', lines)} cannot {'both' if len(lines) == 2 else 'all'} hold."
+    sentences = [opening if several else "This cannot hold."]
+    if consequence:
+        sentences.append(_consequence(UnicodeMath(notation_of(problem)), consequence, several))
+    elif several:
+        sentences.append("No probabilities satisfy them together.")
+    quotes = [f"\n  {line:>3}  {source[line - 1].strip()[:100]}" for line in lines[:_LINES_QUOTED]]
+    return ProblemError("contradiction", " ".join(sentences) + "".join(quotes), tuple(lines))
+
+
+def _consequence(show: UnicodeMath, consequence: Consequence, several: bool) -> str:
+    claim = consequence.claim
+    if consequence.sign == "undefined":
+        return f"{show(claim)} needs a condition that can happen, and here it cannot."
+    result = f"{show(claim.left)} {show.signs[consequence.sign]} {show(shown(consequence.value, 'decimal'))}"
+    if not consequence.line:
+        limit = "a count cannot be negative" if type(claim.left) is Count else "a probability lies between 0 and 1"
+        return f"{'They make' if several else 'It makes'} {result}, but {limit}."
+    text = f"The rest make {result}, but line {consequence.line} says {show(claim)}."
+    if consequence.is_rounding and not quantities(claim.right):
+        gap: Fraction = abs(consequence.value - evaluate(claim.right))
+        text += f" That is off by {show(shown(gap, 'decimal'))}, which looks like rounding: leave one of the values out."
+    return text

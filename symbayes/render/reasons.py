@@ -1,0 +1,70 @@
+"""Why each law holds, in words."""
+
+from symbayes.algebra.nodes import SURE, Both, Count, Either, No, Over, Prob, Relation, conjuncts, find, quantities
+from symbayes.derivation import Law
+from symbayes.render.document import Text
+from symbayes.render.words import listed, numbered
+
+_REASONS = {
+    "addition": "addition rule",
+    "algebra": "by algebra",
+    "bayes": "Bayes’ rule",
+    "certain": "this is certain",
+    "complement": "complement rule",
+    "counting": "count the equally likely outcomes",
+    "counts": "a probability is a share of the count",
+    "definition": "definition of conditional probability",
+    "disjoint-addition": "add the cases, which cannot overlap",
+    "divide": "divide both sides",
+    "impossible": "this cannot happen",
+    "informativeness": "the modifier’s distance from 1",
+    "modifier": "definition of the modifier",
+    "naive": "the naive Bayes estimate",
+    "null": "it lies inside an event of probability 0",
+    "odds": "odds compare an event with its opposite",
+    "odds-form": "Bayes’ rule for odds",
+    "partition": "the cases add up to the whole",
+    "parts": "split into cases",
+    "product": "product rule",
+    "same": "the same event, written another way",
+    "symmetry": "the two intersections are one event",
+    "total-probability": "law of total probability",
+    "unfold": "by definition",
+}
+
+
+def reason(law: Law) -> Text:
+    claim = law.claim
+    if law.rule == "given":
+        return (f"given on {numbered('line', law.lines)}",)
+    if law.rule in ("independence", "irrelevance"):
+        return _independence(claim)
+    if law.rule == "complement":
+        return _complement(claim)
+    if law.rule == "addition" and len(quantities(claim)) > 4:
+        return ("inclusion–exclusion",)
+    if law.rule == "addition" and len(getattr(claim.left, "event", SURE).args) > 2:
+        return ("addition rule, without the overlaps that cannot happen",)
+    if law.rule == "divide" and isinstance(claim.right, Over):
+        return ("divide by ", claim.right.args[1])
+    return (_REASONS[law.rule],)
+
+
+def _complement(claim: Relation) -> Text:
+    found = [q for q in find(claim, Prob) or find(claim, Count)]
+    events = [quantity.event for quantity in found]
+    compound = len(events) == 2 and all(isinstance(event, Both | Either) for event in events)
+    if compound and not any(isinstance(event, No) for event in events):
+        return ("complement rule, by De Morgan’s law",)
+    given = found[0].given if found else SURE
+    return ("complement rule",) if given == SURE else ("complement rule, given ", given)
+
+
+def _independence(claim: Relation) -> Text:
+    right = list(find(claim.right, Prob))
+    kept = right[0].given
+    condition: Text = () if kept == SURE else (", given ", kept)
+    if len(right) > 1:
+        return ("independence", *condition)
+    gone = [part for part in conjuncts(claim.left.given) if part not in conjuncts(kept)]
+    return (claim.left.event, " is independent of ", *listed(gone), *condition)

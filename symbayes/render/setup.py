@@ -1,0 +1,90 @@
+"""The opening of a page: the wording, the events and the givens."""
+
+import re
+from collections.abc import Iterator
+
+from symbayes.algebra.names import fold
+from symbayes.algebra.nodes import Event, Letter, Name, Typed, equation
+from symbayes.problem import Listing, Problem
+from symbayes.render.document import Block, Formulas, Notation, Paragraph, Span, Text
+from symbayes.render.unicode_math import UnicodeMath
+from symbayes.render.words import listed
+
+_MOST_GIVENS = 60
+_MOST_SENTENCES = 24
+_PLACEHOLDER = re.compile(r"\{\s*(\w+)\s*\}")
+
+
+def filled(problem: Problem, text: str) -> str:
+    """Wording with each `{p}` replaced by the named value, as it was typed."""
+    values = {fold(let.letter.text): let.formula for let in problem.lets}
+    show = UnicodeMath(Notation())
+    return _PLACEHOLDER.sub(lambda m: show(values[fold(m[1])]) if fold(m[1]) in values else m[0], text)
+
+
+def quoted(text: str) -> str:
+    return f"“{text.rstrip('.')}”"
+
+
+def opening(problem: Problem) -> Iterator[Block]:
+    if problem.text:
+        yield Paragraph((filled(problem, problem.text),))
+    sentences = [*_definitions(problem), *map(_listing, problem.listings)]
+    if len(sentences) > _MOST_SENTENCES:
+        more = f"The other {len(sentences) - _MOST_SENTENCES // 2:,} declarations are in the problem’s file."
+        sentences = [*sentences[: _MOST_SENTENCES // 2], (more,)]
+    if sentences:
+        yield Paragraph(tuple(span for i, s in enumerate(sentences) for span in (" ", *s)[not i :]), "Set-up.")
+    claims = tuple(given.claim for given in problem.givens if not given.is_implied)
+    if len(claims) > _MOST_GIVENS:
+        yield Formulas("Given:", claims[:6])
+        yield Paragraph((f"The other {len(claims) - 6:,} givens are in the problem’s file.",))
+    elif claims:
+        yield Formulas("Given:", claims)
+
+
+def _definitions(problem: Problem) -> Iterator[Text]:
+    parts: list[Text] = []
+    for definition in problem.definitions:
+        words = quoted(filled(problem, definition.description)) if definition.description else ""
+        if definition.event is not None:
+            parts.append((definition.name, " be ", definition.event, *([f" ({words})"] if words else [])))
+        elif words:
+            parts.append((definition.name, f" be {words}"))
+    parts += [(equation(let.letter, let.formula),) for let in problem.lets]
+    for start in range(0, len(parts), 6):
+        yield ("Let ", *listed(parts[start : start + 6]), ".")
+
+
+def _listing(listing: Listing) -> Text:
+    items: list[Span | Text] = list(listing.items)
+    name = listing.name
+    if listing.kind == "network":
+        assert name is not None
+        return (name, " depends directly on ", *listed(items), ".") if items else (name, " is a node of the network.")
+    if listing.kind == "independent":
+        given: Text = (", given the truth or value of ", *listed(listing.given)) if listing.given else ()
+        return (*listed(items), " are independent", *given, ".")
+    if listing.kind == "exclusive":
+        return ("At most one of ", *listed(items), " happens.")
+    equally = ", and all are equally likely" if listing.kind == "uniform" else ""
+    if name is None:
+        return ("Exactly one of ", *listed(items), f" happens{equally}.")
+    if len(items) > 3 and _is_range(listing):
+        return (name, " is a whole number from ", listing.items[0], " to ", listing.items[-1], f"{equally}.")
+    return (name, " is ", *listed(items, "or"), f"{equally}.")
+
+
+def _is_range(listing: Listing) -> bool:
+    numbers = [item.value for item in listing.items if isinstance(item, Typed)]
+    return len(numbers) == len(listing.items) and numbers == [int(numbers[0]) + i for i in range(len(numbers))]
+
+
+def described(problem: Problem, event: Event) -> str | None:
+    """The words that the problem gives for an event, under any of its names."""
+    space = problem.space
+    key = space.key(event)
+    for definition in problem.definitions:
+        if definition.description and fold(definition.name.text) not in space.named and space.key(definition.name) == key:
+            return filled(problem, definition.description)
+    return None

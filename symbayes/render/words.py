@@ -1,0 +1,42 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable, Sequence
+
+from symbayes.derivation import Source
+from symbayes.render.document import Span, Text
+
+_MOST_LISTED = 12
+
+
+def listed(items: Sequence[Span | Text], last: str = "and") -> Text:
+    """`a`, `a and b`, `a, b and c`; a long list loses its middle."""
+    if len(items) > _MOST_LISTED:
+        items = [*items[:3], "…", items[-1]]
+    spans: list[Span] = []
+    for position, item in enumerate(items):
+        if position:
+            spans.append(f" {last} " if position == len(items) - 1 else ", ")
+        spans += item if isinstance(item, tuple) else (item,)
+    return tuple(spans)
+
+
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """`line 3`, `steps 1 and 2`, `lines 2 to 7`."""
+    ordered = sorted(set(numbers))
+    if len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1:
+        return f"{noun}s {ordered[0]} to {ordered[-1]}"
+    return f"{noun}{'s' * (len(ordered) > 1)} " + "".join(map(str, listed([str(n) for n in ordered])))
+
+
+def origins(sources: Iterable[Source]) -> str:
+    """`the givens, and steps 1 and 2`."""
+    sources = list(sources)
+    steps = [source.step for source in sources if source.step]
+    givens = sum(not source.step for source in sources)
+    parts = ["the givens" if givens > 1 else "the given value"] * bool(givens)
+    return ", and ".join(parts + ([numbered("step", steps)] if steps else []))
+
+
+def capitalised(text: Text) -> Text:
+    first = text[0] if text else None
+    return (first[:1].upper() + first[1:], *text[1:]) if isinstance(first, str) else text
