@@ -29,9 +29,24 @@ def main() -> None:
 
 def _output_options(command: _F) -> _F:
     options = [
-        click.option("--format", "form", type=click.Choice(list(_ENDINGS.values()), case_sensitive=False), help="Default: by the output's ending, or text."),
-        click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."),
-        click.option("--detail", type=click.Choice(["brief", "normal", "full"], case_sensitive=False), default="normal", help="brief leaves out the derivation of Bayes' rule; full puts in one value at a time."),
+        click.option(
+            "--format",
+            "form",
+            type=click.Choice(list(_ENDINGS.values()), case_sensitive=False),
+            help="Default: by the output's ending, or text.",
+        ),
+        click.option(
+            "-o",
+            "--output",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Write to this file.",
+        ),
+        click.option(
+            "--detail",
+            type=click.Choice(["brief", "normal", "full"], case_sensitive=False),
+            default="normal",
+            help="brief leaves out the derivation of Bayes' rule; full puts in one value at a time.",
+        ),
     ]
     for option in reversed(options):
         command = option(command)
@@ -57,7 +72,10 @@ def prove(claim: str | None, **options: Any) -> None:
 
     Givens may come first: "independent: A, B; P(A | B) = P(A)"
     """
-    _run(lambda: symbayes.prove(None if claim is None else _text(claim, options["output"])), **options)
+    _run(
+        lambda: symbayes.prove(None if claim is None else _text(claim, options["output"])),
+        **options,
+    )
 
 
 def _text(argument: str, output: Path | None) -> str:
@@ -75,11 +93,15 @@ def _format(form: str | None, output: Path | None) -> str:
     if form or output is None:
         return form or "text"
     if output.suffix.lower() not in _ENDINGS:
-        raise click.UsageError(f"End the output's name with one of {', '.join(_ENDINGS)}, or give --format.")
+        raise click.UsageError(
+            f"End the output's name with one of {', '.join(_ENDINGS)}, or give --format."
+        )
     return _ENDINGS[output.suffix.lower()]
 
 
-def _run(work: Callable[[], "Solution"], form: str | None, output: Path | None, detail: Any) -> None:
+def _run(
+    work: Callable[[], "Solution"], form: str | None, output: Path | None, detail: Any
+) -> None:
     form = _format(form, output)
     try:
         solution = work()

@@ -8,10 +8,13 @@ from fractions import Fraction
 from symbayes.algebra.diagram import ALWAYS, NEVER
 from symbayes.algebra.exact import Undefined, Value, holds, sign, symbols_of
 from symbayes.algebra.nodes import ONE, ZERO, Count, Prob, Relation, Typed, find
-from symbayes.derivation import Consequence
+from symbayes.derivation import Consequence, Unsolvable
 from symbayes.derive.knowledge import Knowledge
+from symbayes.derive.reach import Reach
 from symbayes.derive.rules import Rules
 from symbayes.derive.search import Search
+from symbayes.derive.unknowns import NoRoot, Unknowns
+from symbayes.derive.walk import Shape
 from symbayes.errors import ProblemError
 from symbayes.language import Source, resolve
 from symbayes.model import Model
@@ -23,7 +26,9 @@ _FEW_LINES = 60  # up to here every line is tested; beyond, the work is bounded 
 
 
 class Conflict:
-    def __init__(self, source: Source, problem: Problem, suspects: set[int], is_one_row: bool) -> None:
+    def __init__(
+        self, source: Source, problem: Problem, suspects: set[int], is_one_row: bool
+    ) -> None:
         telling = (s for s in source.statements if not isinstance(s, Question | Require | Vary))
         self._source = replace(source, statements=tuple(telling))
         self._rows = {(given.claim, given.line) for given in problem.givens if given.is_row}
@@ -59,13 +64,13 @@ class Conflict:
         half = len(doubtful) // 2
         return self._without_spares(self._without_spares(lines, doubtful[:half]), doubtful[half:])
 
-    def consequence(self) -> Consequence | None:
+    def consequence(self) -> Consequence | Unsolvable | None:
         problem = self._problem(set(self.lines))
         with suppress(ProblemError, Undefined):
             clash = next(_clashes(problem), None)
             if clash and clash.is_rounding:
                 return clash
-            return _out_of_range(problem) or clash
+            return _out_of_range(problem) or clash or _without_root(problem)
         return None
 
 
@@ -78,13 +83,28 @@ def _out_of_range(problem: Problem) -> Consequence | None:
     for measure, fact in knowledge.facts.items():
         if not fact.varies and (measure.given == ALWAYS or not fact.cost):
             if sign(fact.probe) < 0:
-                found.append((bool(fact.cost), measure.kind is not Count, fact.cost, measure, ">=", ZERO))
+                found.append(
+                    (bool(fact.cost), measure.kind is not Count, fact.cost, measure, ">=", ZERO)
+                )
             elif measure.kind is Prob and sign(fact.probe - 1) > 0:
                 found.append((bool(fact.cost), True, fact.cost + 100, measure, "<=", ONE))
     if not found:
         return None
     *_, measure, relation, end = min(found, key=lambda entry: entry[:3])
-    return Consequence(Relation.of(rules.quantity(measure), relation, end), "=", knowledge.facts[measure].probe)
+    return Consequence(
+        Relation.of(rules.quantity(measure), relation, end), "=", knowledge.facts[measure].probe
+    )
+
+
+def _without_root(problem: Problem) -> Unsolvable | None:
+    rules = Rules(problem)
+    reach = Reach(Model(problem), rules, Shape(rules), [given.claim for given in problem.givens])
+    knowledge = Knowledge(rules, {}, (letter.symbol for letter in problem.letters))
+    try:
+        list(Unknowns(reach, most=2, doubting=True).attacks(knowledge))
+    except NoRoot as found:
+        return found.consequence
+    return None
 
 
 def _clashes(problem: Problem) -> Iterator[Consequence]:
@@ -94,15 +114,27 @@ def _clashes(problem: Problem) -> Iterator[Consequence]:
             if measure.given == NEVER:
                 yield Consequence(given.claim, "undefined", Fraction(0), given.line)
     valued = [g for g in problem.givens if g.measures and not g.is_implied and not g.letters]
-    valued.sort(key=lambda g: (not g.stated, len(problem.space.diagram.support(g.measures[0].joint)) > 1, -g.line))
-    for given in valued[:6] if len(problem.givens) > 1 or problem.listings or problem.definitions else ():
-        rest = replace(problem, givens=tuple(other for other in problem.givens if other is not given))
+    valued.sort(
+        key=lambda g: (
+            not g.stated,
+            len(problem.space.diagram.support(g.measures[0].joint)) > 1,
+            -g.line,
+        )
+    )
+    for given in (
+        valued[:6] if len(problem.givens) > 1 or problem.listings or problem.definitions else ()
+    ):
+        rest = replace(
+            problem, givens=tuple(other for other in problem.givens if other is not given)
+        )
         if consequence := _clash(rest, given):
             yield replace(consequence, is_rounding=_is_rounding(problem, consequence, given))
 
 
 def _clash(rest: Problem, given: Given) -> Consequence | None:
-    claim = Relation.of(given.stated.quantity, "=", given.stated.typed) if given.stated else given.claim
+    claim = (
+        Relation.of(given.stated.quantity, "=", given.stated.typed) if given.stated else given.claim
+    )
     wanted = Model(rest).settle_linearly(claim.right)
     found = Model(rest).settle_linearly(claim.left)
     if not isinstance(wanted, Exact) or symbols_of(wanted.value):
@@ -112,11 +144,19 @@ def _clash(rest: Problem, given: Given) -> Consequence | None:
     if isinstance(found, Bounds):
         for relation, end in ((">=", found.low), ("<=", found.high)):
             relation = relation if end.reached else relation[0]
-            touching = end.value == wanted.value and claim.sign in ("<", ">") and claim.sign[0] != relation[0]
+            touching = (
+                end.value == wanted.value
+                and claim.sign in ("<", ">")
+                and claim.sign[0] != relation[0]
+            )
             if end.value is not None and (touching or not holds(wanted.value, relation, end.value)):
                 return Consequence(claim, relation, end.value, given.line)
         return None
-    return Consequence(claim, "undefined", Fraction(0), given.line) if found and not given.is_row else None
+    return (
+        Consequence(claim, "undefined", Fraction(0), given.line)
+        if found and not given.is_row
+        else None
+    )
 
 
 def _is_rounding(problem: Problem, consequence: Consequence, given: Given) -> bool:

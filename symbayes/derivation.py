@@ -229,3 +229,12 @@ class Consequence:
     value: Value
     line: int = 0
     is_rounding: bool = False
+
+
+@dataclass(frozen=True)
+class Unsolvable:
+    """Conflicting lines make a polynomial 0, and none of its roots is allowed."""
+
+    lets: tuple[Relation, ...]
+    polynomial: Value
+    has_real_roots: bool

@@ -74,7 +74,11 @@ class Engine:
                 return Result(question, NotDefined(), zero=zero)
             if isinstance(question, Find):
                 return self._find(question)
-            return self._prove(question) if isinstance(question, Prove) else self._independent(question)
+            return (
+                self._prove(question)
+                if isinstance(question, Prove)
+                else self._independent(question)
+            )
         except ProblemError as error:
             raise error.at(question.line) from None
         except Undefined as error:
@@ -87,7 +91,11 @@ class Engine:
     def _impossible_condition(self, question: Question) -> Prob | None:
         for condition in self._conditions(question):
             possible = self.model.is_possible(self.problem.space.key(condition.event))
-            if not (self.model.allows([Relation.of(condition, ">", ZERO)]) if possible is None else possible):
+            if not (
+                self.model.allows([Relation.of(condition, ">", ZERO)])
+                if possible is None
+                else possible
+            ):
                 return condition
         return None
 
@@ -102,12 +110,19 @@ class Engine:
                 assumed.append(condition)
         return tuple(assumed)
 
-    def _result(self, question: Question, outcome: Outcome, plan: Plan | None, *more: Step) -> Result:
+    def _result(
+        self, question: Question, outcome: Outcome, plan: Plan | None, *more: Step
+    ) -> Result:
         if not self._wants_steps:
             return Result(question, outcome)
         method = "elimination" if self._planner.gave_up_on_length else "solver"
-        steps = [*(self._planner.steps(plan) if plan else () if more else [SolverSays(method)]), *more]
-        return Result(question, outcome, self._kernel.check(question, steps, outcome), self._assumed(question))
+        steps = [
+            *(self._planner.steps(plan) if plan else () if more else [SolverSays(method)]),
+            *more,
+        ]
+        return Result(
+            question, outcome, self._kernel.check(question, steps, outcome), self._assumed(question)
+        )
 
     def _find(self, question: Find) -> Result:
         formula = question.formula
@@ -130,7 +145,10 @@ class Engine:
             result = self._result(question, outcome, planner.bounds(formula, outcome))
         else:
             pairs = zip(outcome.examples, outcome.values, strict=True)
-            tables = [table(self.problem, planner.rules.spelling, e, equation(formula, written(v)), True) for e, v in pairs]
+            tables = [
+                table(self.problem, planner.rules.spelling, e, equation(formula, written(v)), True)
+                for e, v in pairs
+            ]
             outcome = replace(outcome, examples=(tables[0].example, tables[1].example))
             result = self._result(question, outcome, None, *tables)
         return replace(result, hints=planner.hints(formula) if self._wants_steps else ())
@@ -195,7 +213,9 @@ class Engine:
         items, given = question.items, question.given
         for graph in self.problem.independences:
             if graph.separates_all([space.cells(item) for item in items], space.key(given)):
-                return self._result(question, Decided(True), None, Separation(items, given, graph.lines))
+                return self._result(
+                    question, Decided(True), None, Separation(items, given, graph.lines)
+                )
         claims = product_claims(space, items, given)
         for some in (claims[:1], claims) if len(claims) > 1 else (claims,):
             planner.begin(some)
@@ -203,7 +223,9 @@ class Engine:
             if plan and (not _all_true(plan.ending) or some is claims):
                 return self._result(question, Decided(_all_true(plan.ending)), plan)
         breaks = ((claim, self.model.example([claim.negated()])) for claim in claims)
-        claim, against = next(((claim, found) for claim, found in breaks if found), (claims[0], None))
+        claim, against = next(
+            ((claim, found) for claim, found in breaks if found), (claims[0], None)
+        )
         holding = self.model.example(claims) if against else None
         if against and holding:
             spelling = planner.rules.spelling
@@ -212,8 +234,12 @@ class Engine:
                 table(self.problem, spelling, against, claim, False),
             ]
             outcome = Undetermined((tables[0].example, tables[1].example), (True, False))
-            return replace(self._result(question, outcome, None, *tables), hints=planner.hints(None))
-        return self._result(question, Decided(against is None), planner.compare(claims, with_unknowns=True))
+            return replace(
+                self._result(question, outcome, None, *tables), hints=planner.hints(None)
+            )
+        return self._result(
+            question, Decided(against is None), planner.compare(claims, with_unknowns=True)
+        )
 
 
 def _all_true(steps: Sequence[Step]) -> bool:

@@ -47,7 +47,9 @@ class Tabulated(Distribution):
         try:
             return (
                 all(self._meets(given) for given in problem.givens if self._concerns(given))
-                and all(self._is_uniform(level) for level in self._axes.keys() & problem.uniform.keys())
+                and all(
+                    self._is_uniform(level) for level in self._axes.keys() & problem.uniform.keys()
+                )
                 and all(map(self._is_independent, problem.independences))
             )
         except Undefined:
@@ -65,7 +67,9 @@ class Tabulated(Distribution):
         return self.is_true(given.claim)
 
     def _cells(self, level: int) -> list[Key]:
-        return [self._diagram.literal(level, mask) for mask in self._axes.get(level, ())] or [ALWAYS]
+        return [self._diagram.literal(level, mask) for mask in self._axes.get(level, ())] or [
+            ALWAYS
+        ]
 
     def _is_uniform(self, level: int) -> bool:
         shares = (Fraction(m.bit_count(), self._diagram.sizes[level]) for m in self._axes[level])
@@ -84,5 +88,7 @@ class Tabulated(Distribution):
                 mass(diagram.both(a, given)) * mass(diagram.both(b, given)),
             )
             for context in graph.contexts
-            for a, b, given in factorisations(diagram, nodes, graph.parents, range(len(nodes)), context)
+            for a, b, given in factorisations(
+                diagram, nodes, graph.parents, range(len(nodes)), context
+            )
         )

@@ -7,7 +7,11 @@ from pathlib import Path
 from symbayes import limits
 from symbayes.errors import ProblemError, too_large
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # left to guess, the detector picks rarer ones and loses ½
+_ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "cp1252",
+]  # left to guess, the detector picks rarer ones and loses ½
 MOST_BYTES = limits.PROBLEM_CHARACTERS * 4
 
 
@@ -15,9 +19,13 @@ def decoded(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     if len(data) > MOST_BYTES:
-        raise too_large(f"{name} is too large: a problem may have at most {limits.PROBLEM_CHARACTERS:,} characters.")
+        raise too_large(
+            f"{name} is too large: a problem may have at most {limits.PROBLEM_CHARACTERS:,} characters."
+        )
     # Mathematics looks like noise to the detector, so it is asked only what decodes.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False).best()
+    best = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False
+    ).best()
     if best is None:
         raise ProblemError("syntax", f"{name} is not plain text. Save it as a text file in UTF-8.")
     return str(best)

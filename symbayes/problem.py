@@ -10,7 +10,20 @@ from sympy import Basic
 from symbayes.algebra.diagram import ALWAYS, Key
 from symbayes.algebra.exact import Value
 from symbayes.algebra.independence import Independence
-from symbayes.algebra.nodes import ONE, SURE, Event, Formula, Letter, Name, Over, Prob, Quantity, Relation, Typed, quantities
+from symbayes.algebra.nodes import (
+    ONE,
+    SURE,
+    Event,
+    Formula,
+    Letter,
+    Name,
+    Over,
+    Prob,
+    Quantity,
+    Relation,
+    Typed,
+    quantities,
+)
 from symbayes.algebra.space import Measure, Space
 
 

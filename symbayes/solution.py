@@ -51,7 +51,12 @@ class Solution:
     def answers(self) -> tuple[Answer, ...]:
         show = UnicodeMath(notation_of(self._problem))
         return tuple(
-            Answer(question_text(show, r.question), STATUS[type(r.outcome)], **_numbers(r), steps=r.steps)
+            Answer(
+                question_text(show, r.question),
+                STATUS[type(r.outcome)],
+                **_numbers(r),
+                steps=r.steps,
+            )
             for r in self._results
         )
 

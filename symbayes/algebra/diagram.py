@@ -234,7 +234,9 @@ class Diagram:
         several = [mask for mask in moved if mask & (mask - 1)]
         for values in _refine(self.every(level), moved):
             reached = moved.get(values, []) if values & (values - 1) == 0 else []
-            yield frozenset(unmoved + reached + [p for m in several if m & values for p in moved[m]])
+            yield frozenset(
+                unmoved + reached + [p for m in several if m & values for p in moved[m]]
+            )
 
 
 def _refine(every: int, masks: Iterable[int]) -> list[int]:

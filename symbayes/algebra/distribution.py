@@ -28,7 +28,9 @@ class Distribution(Arithmetic):
     def of(self, measure: Measure) -> Value:
         kind, joint, given = measure
         top = self.mass(joint)
-        bottom = 1 if kind is Count else self.mass(given) - top if kind is Odds else self.mass(given)
+        bottom = (
+            1 if kind is Count else self.mass(given) - top if kind is Odds else self.mass(given)
+        )
         if type(top) is int and type(bottom) is int and bottom:
             return Fraction(top, bottom)
         return divide(exact(top), exact(bottom))
@@ -64,6 +66,8 @@ def is_identity(space: Space, claim: Relation) -> bool:
     """
     distribution = arbitrary(space, [space.measure(quantity) for quantity in quantities(claim)])
     try:
-        return claim.sign == "=" and equal(distribution.value(claim.left), distribution.value(claim.right))
+        return claim.sign == "=" and equal(
+            distribution.value(claim.left), distribution.value(claim.right)
+        )
     except Undefined:
         return False

@@ -73,6 +73,8 @@ class Arithmetic:
             return self.value(formula.definition())
         if isinstance(formula, Series):
             return self._series(formula)
+        if isinstance(formula, Typed):
+            return formula.value
         raise Undefined("infinity is not a number")
 
     def _series(self, series: Series) -> Any:
@@ -125,8 +127,12 @@ def product(factors: list[Any]) -> Any:
 def _infinite_sum(term: Any, index: sympy.Symbol, start: Any) -> Value:
     """Series of the geometric and Poisson kinds. SymPy may search without end for others."""
     simple = isinstance(term, sympy.Expr) and term.free_symbols == {index}
-    simple = simple and sympy.count_ops(term) < 20 and all(
-        bits(exact(number)) < 20 for number in (to_sympy(start), *term.atoms(sympy.Rational))
+    simple = (
+        simple
+        and sympy.count_ops(term) < 20
+        and all(
+            bits(exact(number)) < 20 for number in (to_sympy(start), *term.atoms(sympy.Rational))
+        )
     )
     simple = simple and all(abs(p.exp) < 4 for p in term.atoms(sympy.Pow) if p.exp.is_number)
     ratio = sympy.hypersimp(term, index) if simple and abs(start) <= 100 else None

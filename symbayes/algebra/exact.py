@@ -84,7 +84,9 @@ def is_zero(value: Value) -> bool:
     whole = whole_symbols(value)
     for attempt in (1, 2):
         seeds = {s: zlib.crc32(f"{s}{attempt}".encode()) for s in value.free_symbols}
-        point = {s: Fraction(2 + n % 29) if s in whole else Fraction(n, 2**32) for s, n in seeds.items()}
+        point = {
+            s: Fraction(2 + n % 29) if s in whole else Fraction(n, 2**32) for s, n in seeds.items()
+        }
         try:
             if not is_zero(at(value, point)):
                 return False
@@ -110,14 +112,18 @@ def sign(value: Value) -> int:
     return int(sympy.sign(real or imaginary))
 
 
+def compare(left: Value, right: Value) -> int:
+    return sign(exact(left - right))
+
+
 def holds(left: Value, relation: str, right: Value) -> bool:
     """Whether the relation holds between two constants."""
-    return sign(exact(left - right)) in ALLOWED[relation]
+    return compare(left, right) in ALLOWED[relation]
 
 
 def ascending(values: list[Value]) -> list[Value]:
     """The distinct constants in order."""
-    ordered = sorted(values, key=cmp_to_key(lambda a, b: sign(exact(a - b))))
+    ordered = sorted(values, key=cmp_to_key(compare))
     return [v for i, v in enumerate(ordered) if not i or not equal(v, ordered[i - 1])]
 
 
@@ -132,8 +138,14 @@ def tidy(value: Value) -> Value:
         forms = [value, sympy.factor(value)]
         if forms[1].is_polynomial():
             forms.append(sympy.expand(forms[1]))
-        return exact(min(forms, key=lambda f: (len(f.free_symbols), sympy.count_ops(f))))
+        return exact(min(forms, key=_clutter))
     return exact(sympy.expand(sympy.radsimp(value)))
+
+
+def _clutter(form: Expr) -> tuple[int, int]:
+    quotients = sum(not number.is_Integer for number in form.atoms(Rational))
+    quotients += sum(bool(power.exp.is_negative) for power in form.atoms(sympy.Pow))
+    return len(form.free_symbols), sympy.count_ops(form) + 3 * quotients
 
 
 def _is_small(value: Expr) -> bool:

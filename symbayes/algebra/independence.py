@@ -113,7 +113,9 @@ class Independence:
     def separates_all(self, items: Sequence[Sequence[Key]], given: Key) -> bool:
         """The same for events or variables, each given by its cells."""
         nodes = [{frozenset(self._nodes_of(cell) or (-1,)) for cell in cells} for cells in items]
-        return all(len(each) == 1 for each in nodes) and self.separates([c[0] for c in items], given)
+        return all(len(each) == 1 for each in nodes) and self.separates(
+            [c[0] for c in items], given
+        )
 
     def drops(self, event: Key, full: Key, kept: Key) -> bool:
         """Whether `P(event | full) = P(event | kept)`, where `full` says more than `kept`."""

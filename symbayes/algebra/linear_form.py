@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
-from symbayes.algebra.evaluate import Arithmetic
+from symbayes.algebra.evaluate import Arithmetic, product
 from symbayes.algebra.exact import Undefined, Value, sign, symbols_of
 from symbayes.algebra.nodes import Count, Formula, Letter, Odds, Quantity, Relation
 from symbayes.algebra.polynomial import Polynomial, Quotient
@@ -24,16 +24,14 @@ class OverUnknowns(Arithmetic):
         divisor = Quotient.of(bottom)
         if not divisor.top:
             raise Undefined("it divides by zero")
-        return divisor.inverse(lambda _: True) * top
+        return divisor.inverse(lambda _: True) * Quotient.of(top)
 
     def apply(self, function: str, arguments: list[Any]) -> Quotient:
         values = [Quotient.of(argument).constant for argument in arguments]
         if None not in values:
             return Quotient.of(super().apply(function, values))
-        if function == "power" and values[1] in (2, 3, 4):
-            return arguments[0] * self.apply(function, [arguments[0], values[1] - 1])  # type: ignore[operator]
-        if function == "power" and values[1] == 1:
-            return Quotient.of(arguments[0])
+        if function == "power" and values[1] in (1, 2, 3, 4):
+            return Quotient.of(product([arguments[0]] * int(values[1] or 0)))
         raise Undefined("it is not a polynomial")
 
 
@@ -62,11 +60,17 @@ def linear_form(space: Space, claim: Relation, held: Mapping[Measure, Value]) ->
     """A positive multiple of `left - right`, if that is linear once the held values are put in."""
     arithmetic = _InMasses(space, held)
     try:
-        difference = (Quotient.of(arithmetic.value(claim.left)) - arithmetic.value(claim.right)).cleared()
+        difference = (
+            Quotient.of(arithmetic.value(claim.left)) - arithmetic.value(claim.right)
+        ).cleared()
     except Undefined:
         return None
     divisors = difference.bottom.terms.values()
-    if not difference.top.is_linear or (claim.sign != "=" and any(symbols_of(c) or sign(c) < 0 for c in divisors)):
+    if not difference.top.is_linear or (
+        claim.sign != "=" and any(symbols_of(c) or sign(c) < 0 for c in divisors)
+    ):
         return None
     form = {next(iter(m))[0] if m else ALWAYS: c for m, c in difference.top.terms.items()}
-    return {key: c for key, c in form.items() if isinstance(key, int) and key != NEVER} or {ALWAYS: Fraction(0)}
+    return {key: c for key, c in form.items() if isinstance(key, int) and key != NEVER} or {
+        ALWAYS: Fraction(0)
+    }

@@ -4,7 +4,7 @@ SymPy's rings store an exponent of every unknown in every term. Exponents here m
 that `P(A | B) P(B)` cancels without any factoring.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -14,7 +14,7 @@ from symbayes.algebra.evaluate import product, total
 from symbayes.algebra.exact import Value, exact, is_zero, tidy, within_size
 from symbayes.errors import too_large
 
-Unknown: TypeAlias = Hashable
+Unknown: TypeAlias = Any  # anything hashable
 Monomial: TypeAlias = frozenset[tuple[Unknown, int]]
 UNIT: Monomial = frozenset()
 
@@ -126,7 +126,9 @@ class Quotient:
         other = Quotient.of(other)
         if self.bottom.terms == other.bottom.terms:
             return Quotient(self.top + other.top, self.bottom)
-        return Quotient(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+        return Quotient(
+            self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom
+        )
 
     def __mul__(self, other: Any) -> "Quotient":
         other = Quotient.of(other)
@@ -140,7 +142,7 @@ class Quotient:
         return Quotient(-self.top, self.bottom)
 
     def __sub__(self, other: Any) -> "Quotient":
-        return self + -other
+        return self + -Quotient.of(other)
 
     def inverse(self, is_positive: Callable[[Unknown], bool]) -> "Quotient":
         """One over this. Only unknowns of a known sign may take negative exponents."""
@@ -152,7 +154,9 @@ class Quotient:
 
     def cleared(self) -> "Quotient":
         """The same quotient with no negative exponent."""
-        both = Polynomial((monomial, Fraction(1)) for monomial in (*self.top.terms, *self.bottom.terms))
+        both = Polynomial(
+            (monomial, Fraction(1)) for monomial in (*self.top.terms, *self.bottom.terms)
+        )
         factor = both.denominator()
         return Quotient(self.top * factor, self.bottom * factor)
 

@@ -1,15 +1,31 @@
-"""What it takes for events or variables to be independent, as equations to test."""
+"""Independence as equations between probabilities."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
 from math import prod
 
+from symbayes.algebra.independence import Independence
 from symbayes.algebra.names import fold
 from symbayes.algebra.nodes import Both, Event, Name, Prob, Relation, Times, equation
 from symbayes.algebra.space import Space
 from symbayes.errors import too_large
 
 _MOST_CLAIMS = 2_000
+
+
+def says(space: Space, graph: Independence, claim: Relation) -> bool:
+    """Whether the graph gives `P(E | C ∩ D) = P(E | C)`, or `P(E₁ ∩ E₂ | C) = P(E₁ | C) P(E₂ | C)`."""
+    factors = claim.right.args if isinstance(claim.right, Times) else (claim.right,)
+    if claim.sign != "=" or not all(type(part) is Prob for part in (claim.left, *factors)):
+        return False
+    _, joint, given = space.measure(claim.left)
+    events = [space.key(factor.event) for factor in factors]
+    conditions = {space.key(factor.given) for factor in factors}
+    if space.diagram.all_of((*events, given)) != joint:
+        return False
+    if len(events) == 1:
+        return graph.drops(events[0], given, min(conditions))
+    return conditions == {given} and graph.separates(events, given)
 
 
 def product_claims(space: Space, items: Sequence[Event], given: Event) -> list[Relation]:

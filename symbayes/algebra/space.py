@@ -29,7 +29,6 @@ from symbayes.algebra.nodes import (
     Quantity,
     Relation,
     Times,
-    Typed,
     find,
 )
 from symbayes.errors import ProblemError
@@ -227,7 +226,9 @@ class Space:
         if numeric and (variable.mentioned is None or wanted in allowed):
             return sum(1 << i for v, i in variable.values.items() if holds(v, sign, wanted))
         if sign not in ("=", "!=") and not numeric:
-            raise unknown(variable.name, f"Only numbers have an order. Compare {variable.name} by =.")
+            raise unknown(
+                variable.name, f"Only numbers have an order. Compare {variable.name} by =."
+            )
         text = value.text if isinstance(value, Name) else text
         names = self._value_names(variable)
         advice = f"Its values are: {_some(names)}."
@@ -246,7 +247,10 @@ class Space:
         operands = term.args[1:] if isinstance(term, Call) else term.args
         tables = [self._outcomes(operand, budget) for operand in operands]
         _require_numbers(term, *tables)
-        if not isinstance(term, Plus | Times) and getattr(term, "function", "") not in ("max", "min"):
+        if not isinstance(term, Plus | Times) and getattr(term, "function", "") not in (
+            "max",
+            "min",
+        ):
             return self._combine(term, tables, budget)
         # Order is free here. From the lowest variable up, equal partial results share a node.
         tables.sort(key=lambda table: -min(self.diagram.level[key] for key in table.values()))

@@ -7,6 +7,7 @@ from itertools import islice
 import sympy
 
 from symbayes.algebra.diagram import ALWAYS, NEVER, Cube, Key, members, opposite
+from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.exact import Value, exact
 from symbayes.algebra.names import natural
 from symbayes.algebra.nodes import (
@@ -28,6 +29,7 @@ from symbayes.algebra.nodes import (
     call,
     either,
     no,
+    plus,
     times,
 )
 from symbayes.algebra.space import Space
@@ -64,6 +66,17 @@ def written(value: Value) -> Formula:
     return call(_FUNCTION_NAMES.get(name, name), *map(written, value.args))
 
 
+def descending(polynomial: sympy.Expr) -> Formula:
+    """A polynomial that is set equal to 0: in falling powers, with whole coefficients, the first positive."""
+    whole = (
+        sympy.Poly(polynomial, *sorted(polynomial.free_symbols, key=str))
+        .clear_denoms(convert=True)[1]
+        .primitive()[1]
+    )
+    terms = (whole * sympy.sign(whole.LC())).as_expr().as_ordered_terms()
+    return plus([written(term) for term in terms])
+
+
 def _product(value: sympy.Expr) -> Formula:
     coefficient, rest = value.as_coeff_Mul()
     negative = bool(coefficient < 0)
@@ -76,6 +89,13 @@ def _product(value: sympy.Expr) -> Formula:
         if base.is_Add and exponent.is_Integer and _looks_negative(base):
             base, negative = -base, negative ^ bool(exponent.is_odd)
         parts[below].append(written(base ** (-exponent if below else exponent)))
+    sums = [
+        i
+        for i, part in enumerate(parts[0])
+        if isinstance(part, Plus) and any(type(t) is Negative for t in part.args)
+    ]
+    if negative and sums:  # a difference is turned round rather than given a sign
+        parts[0][sums[0]], negative = written(-evaluate(parts[0][sums[0]])), False
     size = Over(times(parts[0]), times(parts[1])) if parts[1] else times(parts[0])
     return Negative(size) if negative else size
 
@@ -170,7 +190,9 @@ class Spelling:
         event = self.space.variables[level].events[position]
         value = event.args[-1] if event.args else None
         if isinstance(value, Name) and not isinstance(event, No) and self.space.is_bare(value.text):
-            siblings = (self.diagram.literal(level, 1 << i) for i in range(self.diagram.sizes[level]))
+            siblings = (
+                self.diagram.literal(level, 1 << i) for i in range(self.diagram.sizes[level])
+            )
             typed = next((self.typed[key] for key in siblings if key in self.typed), None)
             if isinstance(typed, Name):
                 return value

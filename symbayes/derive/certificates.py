@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
-from math import prod
+from math import lcm, prod
 
 from symbayes import limits
 from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
@@ -32,7 +32,7 @@ from symbayes.algebra.written import written
 from symbayes.derivation import Certificate, Term
 from symbayes.derive.knowledge import Fact, Knowledge
 from symbayes.derive.reach import Reach
-from symbayes.model.simplex import RIGHT, Program, Signs
+from symbayes.model.simplex import RIGHT, Program, Row, Signs
 
 _MOST_PREMISES = 120
 _MOST_REGIONS = 1_024
@@ -66,7 +66,9 @@ class Certifier:
                 return None
             step, needs = found
             if all(term.fact.sign == "=" for term in step.terms):
-                return [(Certificate(claim, step.left, step.constant, step.terms, step.held), needs)]
+                return [
+                    (Certificate(claim, step.left, step.constant, step.terms, step.held), needs)
+                ]
             sides.append(found)
         return [side for side in sides if not is_evident(side[0].claim)]
 
@@ -78,7 +80,10 @@ class Certifier:
     def _linear(self, claim: Relation) -> tuple[LinearForm, tuple[Measure, ...]] | None:
         """The claim's linear form, holding as few known values fixed as it takes."""
         measures = [self._space.measure(quantity) for quantity in quantities(claim)]
-        divisors = [self._rules.learn(TOTAL) if m.kind is Count else self._rules.P(m.given) for m in measures]
+        divisors = [
+            self._rules.learn(TOTAL) if m.kind is Count else self._rules.P(m.given)
+            for m in measures
+        ]
         divisors = [m for m in divisors if m != chance(ALWAYS)]
         for candidates in (divisors, [*divisors, *measures[1:]], [*divisors, *measures[:1]]):
             held = {m: value for m in candidates if (value := self._value(m)) is not None}
@@ -92,8 +97,16 @@ class Certifier:
         levels = part.axes.keys()
         for measure, _ in part.uniform():
             self.knowledge.has(self._rules.P(measure.joint))
-        known = [m for m, fact in facts.items() if m.kind is Prob and not fact.varies and m.joint not in (NEVER, m.given)]
-        known = [m for m in known if self._diagram.support(m.joint) | self._diagram.support(m.given) <= levels]
+        known = [
+            m
+            for m, fact in facts.items()
+            if m.kind is Prob and not fact.varies and m.joint not in (NEVER, m.given)
+        ]
+        known = [
+            m
+            for m in known
+            if self._diagram.support(m.joint) | self._diagram.support(m.given) <= levels
+        ]
         known.sort(key=lambda m: (m.given != ALWAYS, facts[m].cost, str(self._rules.quantity(m))))
         premises: list[_Premise] = []
         for given in sorted((g for g in part.givens if not g.stated), key=lambda g: str(g.claim)):
@@ -101,7 +114,11 @@ class Certifier:
             if given.claim.sign != "!=" and is_known and (linear := self._linear(given.claim)):
                 premises.append(_Premise(linear[0], given.claim.sign, given.claim, None, linear[1]))
         for conditional, derived in product((False, True), repeat=2):
-            fresh = [m for m in known if (m.given != ALWAYS) == conditional and bool(facts[m].cost) == derived]
+            fresh = [
+                m
+                for m in known
+                if (m.given != ALWAYS) == conditional and bool(facts[m].cost) == derived
+            ]
             for measure in fresh[:_MOST_PREMISES]:
                 value = facts[measure].probe if not self.knowledge.point else self._value(measure)
                 assert value is not None
@@ -117,27 +134,50 @@ class Certifier:
         form, held = linear
         direction = 1 if claim.sign in ("<", "<=") else -1  # maximise this times the form
         for premises in self._premises():
-            keys = list(dict.fromkeys(k for f in (form, *(p.form for p in premises)) for k in f if k > ALWAYS))
-            regions = [region | {ALWAYS} for region in self._diagram.venn(keys, min(_MOST_REGIONS, limits.REGIONS))]
+            keys = list(
+                dict.fromkeys(
+                    k for f in (form, *(p.form for p in premises)) for k in f if k > ALWAYS
+                )
+            )
+            regions = [
+                region | {ALWAYS}
+                for region in self._diagram.venn(keys, min(_MOST_REGIONS, limits.REGIONS))
+            ]
             goal = {key: value * direction for key, value in form.items()}
             multipliers = self._dual(goal, premises, regions)
             if multipliers is None:
                 continue
-            used = [(p, tidy(m * direction)) for p, m in zip(premises, multipliers[1:], strict=True) if not is_zero(m)]
+            used = [
+                (p, tidy(m * direction))
+                for p, m in zip(premises, multipliers[1:], strict=True)
+                if not is_zero(m)
+            ]
             strict = not is_zero(multipliers[0]) or any(0 not in ALLOWED[p.sign] for p, _ in used)
             if strict or 0 in ALLOWED[claim.sign]:
-                return self._written(claim, form, held, used, tidy(multipliers[0] * direction), regions, keys)
+                return self._written(
+                    claim, form, held, used, tidy(multipliers[0] * direction), regions, keys
+                )
         return None
 
-    def _dual(self, goal: LinearForm, premises: Sequence[_Premise], regions: Sequence[frozenset[Key]]) -> list[Value] | None:
+    def _dual(
+        self, goal: LinearForm, premises: Sequence[_Premise], regions: Sequence[frozenset[Key]]
+    ) -> list[Value] | None:
         """The goal's maximum and then a multiplier for each premise, if that maximum is not positive."""
 
         def row(form: LinearForm) -> dict[int, Value]:
-            return {i: _weight(form, region) for i, region in enumerate(regions) if not region.isdisjoint(form)}
+            return {
+                i: _weight(form, region)
+                for i, region in enumerate(regions)
+                if not region.isdisjoint(form)
+            }
 
-        equations = [{**dict.fromkeys(range(len(regions)), 1), RIGHT: 1}]
+        equations: list[Row] = [{**dict.fromkeys(range(len(regions)), 1), RIGHT: 1}]
         for number, premise in enumerate(premises):
-            slack = {} if premise.sign == "=" else {len(regions) + number: -max(ALLOWED[premise.sign], key=abs)}
+            slack = (
+                {}
+                if premise.sign == "="
+                else {len(regions) + number: -max(ALLOWED[premise.sign], key=abs)}
+            )
             equations.append(row(premise.form) | slack)
         signs = Signs(self.knowledge.point)
         program = Program(equations, signs, [row(goal)], certify=True)
@@ -156,28 +196,53 @@ class Certifier:
         regions: Sequence[frozenset[Key]],
         keys: Sequence[Key],
     ) -> tuple[Certificate, list[Fact]] | None:
-        """form = Σ multiple × premise + excess + slack, scaled so that the first term is plain."""
-        leading = next(key for key in (*self._leading(claim), *form) if key > ALWAYS and key in form)
+        """form = Σ multiple × premise + excess + slack, scaled so that the left side has whole multiples."""
+        leading = next(
+            key for key in (*self._leading(claim), *form) if key > ALWAYS and key in form
+        )
         scale = abs(form[leading]) if not symbols_of(form[leading]) else Fraction(1)
+        ratios = [value / scale for key, value in form.items() if key > ALWAYS]
+        scale /= lcm(*(ratio.denominator for ratio in ratios if isinstance(ratio, Fraction)))
         slack = {
             self._diagram.all_of(key if key in region else opposite(key) for key in keys): weight
             for region in regions
-            if not is_zero(weight := tidy((_weight(form, region) - excess - sum(m * _weight(p.form, region) for p, m in used)) / scale))
+            if not is_zero(
+                weight := tidy(
+                    (
+                        _weight(form, region)
+                        - excess
+                        - sum(m * _weight(p.form, region) for p, m in used)
+                    )
+                    / scale
+                )
+            )
         }
         if any(symbols_of(m) for m in (*slack.values(), *(m for p, m in used if p.sign != "="))):
             return None
         constant = excess - form.get(ALWAYS, 0) + sum(m * p.form.get(ALWAYS, 0) for p, m in used)
         terms, measures = [], list(held)
         for premise, multiple in used:
-            fact = Relation.of(self._sum(premise.form), premise.sign, written(tidy(-premise.form.get(ALWAYS, Fraction(0)))))
+            fact = Relation.of(
+                self._sum(premise.form),
+                premise.sign,
+                written(tidy(-premise.form.get(ALWAYS, Fraction(0)))),
+            )
             source = premise.claim
             if premise.measure is not None and premise.measure.given != ALWAYS:
-                source = equation(self._rules.quantity(premise.measure), written(-premise.form[premise.measure.given]))
+                source = equation(
+                    self._rules.quantity(premise.measure),
+                    written(-premise.form[premise.measure.given]),
+                )
             terms.append(Term(tidy(multiple / scale), fact, source))
             held += premise.held
             measures += [*premise.held, *([premise.measure] if premise.measure else [])]
-        terms += (Term(weight, Relation.of(self._P(key), ">=", ZERO)) for key, weight in self._merged(slack))
-        needs = [fact for m in measures for fact in self.knowledge.exactly(self._rules.quantity(m))[1]]
+        terms += (
+            Term(weight, Relation.of(self._P(key), ">=", ZERO))
+            for key, weight in self._merged(slack)
+        )
+        needs = [
+            fact for m in measures for fact in self.knowledge.exactly(self._rules.quantity(m))[1]
+        ]
         left = self._sum({key: tidy(value / scale) for key, value in form.items()})
         fixed = tuple(map(self._rules.quantity, dict.fromkeys(held)))
         return Certificate(claim, left, tidy(constant / scale), tuple(terms), fixed), needs
@@ -192,7 +257,9 @@ class Certifier:
         terms = []
         for key, value in form.items():
             if key > ALWAYS and not is_zero(value):
-                negative = bool(value < 0 if isinstance(value, Fraction) else value.could_extract_minus_sign())
+                negative = bool(
+                    value < 0 if isinstance(value, Fraction) else value.could_extract_minus_sign()
+                )
                 size = exact(-value if negative else value)
                 term = self._P(key) if size == 1 else Times(written(size), self._P(key))
                 terms.append(Negative(term) if negative else term)
@@ -212,11 +279,19 @@ class Certifier:
                 inside = [key := next(iter(slack))]
             least = min((slack[region] for region in inside), key=abs)
             yield key, least
-            slack = {r: tidy(w - least) if r in inside else w for r, w in slack.items() if r not in inside or not equal(w, least)}
+            slack = {
+                r: tidy(w - least) if r in inside else w
+                for r, w in slack.items()
+                if r not in inside or not equal(w, least)
+            }
 
     def _simple_events(self, whole: Key) -> Iterator[Key]:
         part, spelling, diagram = self._reach.part, self._rules.spelling, self._diagram
-        if whole in spelling.typed or opposite(whole) in spelling.typed or diagram.cube(whole) is not None:
+        if (
+            whole in spelling.typed
+            or opposite(whole) in spelling.typed
+            or diagram.cube(whole) is not None
+        ):
             yield whole
         levels = sorted(diagram.support(whole), key=spelling.rank)
         if prod(len(part.cells(level)) + 1 for level in levels) <= _MOST_REGIONS:

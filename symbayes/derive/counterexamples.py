@@ -18,10 +18,20 @@ _SMALL = 12
 _WORK = 2_400  # regions filled in, over all the random tables
 
 
-def table(problem: Problem, spelling: Spelling, example: Example, claim: Relation, truth: bool, shrink: bool = True) -> Table:
+def table(
+    problem: Problem,
+    spelling: Spelling,
+    example: Example,
+    claim: Relation,
+    truth: bool,
+    shrink: bool = True,
+) -> Table:
     """The example, or one with smaller fractions in which the claim is as true or false."""
     for weights in _small_tables(example) if example.is_whole and shrink else ():
-        regions = [(key, Fraction(w, sum(weights))) for (key, _), w in zip(example.regions, weights, strict=True)]
+        regions = [
+            (key, Fraction(w, sum(weights)))
+            for (key, _), w in zip(example.regions, weights, strict=True)
+        ]
         candidate = replace(example, regions=tuple(regions))
         tabulated = Tabulated(problem, candidate)
         with suppress(Undefined):

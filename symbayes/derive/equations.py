@@ -60,7 +60,9 @@ class Equation(NamedTuple):
 
     def is_forward(self, target: Measure) -> bool:
         is_alone = self.left == ((1, (target,)),)
-        return is_alone and (self.typed is None or all(target not in term[1] for term in self.right))
+        return is_alone and (
+            self.typed is None or all(target not in term[1] for term in self.right)
+        )
 
     def solved(self, target: Measure) -> tuple[Side, Side] | None:
         """The target as a numerator over a denominator; None unless the equation is linear in it."""
@@ -72,7 +74,9 @@ class Equation(NamedTuple):
                 count = factors.count(target) + factors.count(rest)
                 if count > 1:
                     return None
-                remaining = tuple([f for f in factors if f != target and f != rest]) if count else factors
+                remaining = (
+                    tuple([f for f in factors if f != target and f != rest]) if count else factors
+                )
                 if not count or rest in factors:
                     others.append((-side * sign, remaining))
                 if count:
@@ -82,7 +86,11 @@ class Equation(NamedTuple):
 
 
 def _positive_first(terms: list[Product], flip: int) -> Side:
-    return tuple(sorted(((sign * flip, factors) for sign, factors in terms), key=lambda t: -t[0]))
+    return tuple(
+        sorted(
+            ((sign * flip, factors) for sign, factors in terms), key=lambda t: (-t[0], bool(t[1]))
+        )
+    )
 
 
 def side(*products: Sequence[Factor], negative: Iterable[Sequence[Factor]] = ()) -> Side:
@@ -93,7 +101,9 @@ def side(*products: Sequence[Factor], negative: Iterable[Sequence[Factor]] = ())
             chances = [f for f in factors if type(f) is Measure]
             if not any(f.joint == NEVER for f in chances):
                 sure = [f for f in chances if f.joint == f.given and f.kind is Prob]
-                terms.append((sign, tuple([f for f in factors if f not in sure] if sure else factors)))
+                terms.append(
+                    (sign, tuple([f for f in factors if f not in sure] if sure else factors))
+                )
     return tuple(terms)
 
 
@@ -140,7 +150,11 @@ def _quotient(space: Space, part: Formula) -> tuple[Side, Side]:
     (top, bottom), *others = (_quotient(space, inner) for inner in part.args)
     for a, b in others:
         if isinstance(part, Plus):
-            top, bottom = (top + a, b) if b == bottom else (_times(top, b) + _times(a, bottom), _times(bottom, b))
+            top, bottom = (
+                (top + a, b)
+                if b == bottom
+                else (_times(top, b) + _times(a, bottom), _times(bottom, b))
+            )
         else:
             a, b = (a, b) if isinstance(part, Times) else (b, a)
             top, bottom = _times(top, a), _times(bottom, b)

@@ -56,7 +56,9 @@ def _missing_rows(reach: Reach, knowledge: Knowledge) -> Hint | None:
         for condition in shape.cells(level):
             given = shape.rows.get(level, {}).get(condition, [])
             values = (diagram.literal(level, 1 << i) for i in range(diagram.sizes[level]))
-            left = [value for value in values if value not in given and opposite(value) not in given]
+            left = [
+                value for value in values if value not in given and opposite(value) not in given
+            ]
             missing += [rules.P(value, condition) for value in left[:-1]]
     return IfKnown(tuple(map(rules.quantity, missing)), are_rows=True) if missing else None
 
@@ -73,10 +75,14 @@ def _independence(reach: Reach, formula: Formula) -> Iterator[Hint]:
         nodes = tuple(_all_cells(reach, level) for level in some)
         contexts = (ALWAYS,) if given is None else _all_cells(reach, given)
         graph = Independence(rules.diagram, nodes, ((),) * len(nodes), contexts, ())
-        outcome = Model(replace(problem, independences=(*problem.independences, graph))).settle_linearly(formula)
+        outcome = Model(
+            replace(problem, independences=(*problem.independences, graph))
+        ).settle_linearly(formula)
         if isinstance(outcome, Exact) and not symbols_of(outcome.value):
             condition = () if given is None else (_item(reach, given),)
-            yield IfIndependent(tuple(_item(reach, level) for level in some), condition, outcome.value)
+            yield IfIndependent(
+                tuple(_item(reach, level) for level in some), condition, outcome.value
+            )
 
 
 def _all_cells(reach: Reach, level: int) -> tuple[Key, ...]:
@@ -97,10 +103,23 @@ def _missing_values(reach: Reach, base: Knowledge) -> Iterator[Hint]:
     rules, part = reach.rules, reach.part
     closed = base.fork()
     reach.search.run(closed)
-    marginals = [rules.P(part.cells(level)[0]) for level in sorted(part.axes, key=rules.spelling.rank)]
-    joints = [rules.P(rules.diagram.both(a.joint, b.joint)) for a, b in combinations(marginals[:4], 2)]
-    counted = [rules.learn(TOTAL)] if any(measure.kind is Count for measure in reach.targets) else []
-    candidates: list[Measure] = [*counted, *reach.walk(base.fork()).missing, *marginals, *joints]
+    marginals = [
+        rules.P(part.cells(level)[0]) for level in sorted(part.axes, key=rules.spelling.rank)
+    ]
+    joints = [
+        rules.P(rules.diagram.both(a.joint, b.joint)) for a, b in combinations(marginals[:4], 2)
+    ]
+    conditionals = [rules.P(b.joint, a.joint) for a, b in combinations(marginals[:4], 2)]
+    counted = (
+        [rules.learn(TOTAL)] if any(measure.kind is Count for measure in reach.targets) else []
+    )
+    candidates: list[Measure] = [
+        *counted,
+        *reach.walk(base.fork()).missing,
+        *marginals,
+        *joints,
+        *conditionals,
+    ]
     fresh = (m for m in dict.fromkeys(candidates) if not closed.has(m) and m not in reach.targets)
     for measure in islice(fresh, _MOST_TRIED // 2) if not reach.has_all(closed) else ():
         trial = closed.fork()

@@ -25,6 +25,7 @@ from symbayes.algebra.nodes import (
     Times,
     both,
     equation,
+    find,
     letters,
     no,
     plus,
@@ -32,13 +33,15 @@ from symbayes.algebra.nodes import (
     replaced,
     unfolded,
 )
+from symbayes.algebra.products import says
 from symbayes.algebra.space import Measure
 from symbayes.algebra.written import written
 from symbayes.derivation import Calculation, Chain, Law, Lemma, Step
 from symbayes.derive.knowledge import Fact, Knowledge
-from symbayes.derive.rules import BAYES, Rules
+from symbayes.derive.rules import BAYES, INDEPENDENCE, IRRELEVANCE, Rules
 from symbayes.derive.search import Search
 from symbayes.model.frames import Part
+from symbayes.problem import Problem
 
 _Rewrite: TypeAlias = Callable[[Formula], Formula]
 _MOST_REGIONS = 32
@@ -51,8 +54,14 @@ def bayes_lemma(rules: Rules, step: Calculation) -> Lemma | None:
         return None
     sides.sort(key=lambda q: -len(rules.diagram.support(rules.space.key(q.given))))  # stable
     size = {side: rules.space.measure(side).joint for side in sides}
-    posterior, likelihood = [side for side in sides if list(size.values()).count(size[side]) > 1][:2]
-    others = {rules.space.measure(side).joint: side for side in sides if side not in (posterior, likelihood)}
+    posterior, likelihood = [side for side in sides if list(size.values()).count(size[side]) > 1][
+        :2
+    ]
+    others = {
+        rules.space.measure(side).joint: side
+        for side in sides
+        if side not in (posterior, likelihood)
+    }
     prior, evidence = (others[rules.space.key(side.given)] for side in (likelihood, posterior))
     forwards = Prob(both((prior.event, evidence.event)), prior.given)
     backwards = Prob(both((evidence.event, prior.event)), prior.given)
@@ -62,8 +71,22 @@ def bayes_lemma(rules: Rules, step: Calculation) -> Lemma | None:
     return Lemma((*laws, Law("divide", equation(step.target, step.formula))))
 
 
+def independence_law(problem: Problem, claim: Relation) -> Law | None:
+    """The claim as a law, if it is just what some stated independence says."""
+    for stated in (claim, equation(claim.right, claim.left)) if claim.sign == "=" else ():
+        for graph in problem.independences:
+            if says(problem.space, graph, stated):
+                rule = INDEPENDENCE if isinstance(stated.right, Times) else IRRELEVANCE
+                return Law(rule.name, stated, rule.ground, graph.lines)
+    return None
+
+
 def prove_identity(rules: Rules, claim: Relation) -> list[Step] | None:
-    return _by_rules(rules, claim.left, claim.right) or _by_rules(rules, claim.right, claim.left) or _by_regions(rules, claim)
+    return (
+        _by_rules(rules, claim.left, claim.right)
+        or _by_rules(rules, claim.right, claim.left)
+        or _by_regions(rules, claim)
+    )
 
 
 def _by_rules(rules: Rules, start: Formula, end: Formula) -> list[Step] | None:
@@ -102,8 +125,12 @@ def _calculations(route: Sequence[Fact]) -> list[Calculation]:
 
 def _same_algebra(rules: Rules, a: Formula, b: Formula) -> bool:
     """Whether two formulas agree with each quantity taken as a symbol of its own."""
-    measures = list(dict.fromkeys(rules.space.measure(q) for side in (a, b) for q in quantities(side)))
-    values: dict[Measure, Fraction] = dict(zip(measures, map(Fraction, weights(len(measures))), strict=True))
+    measures = list(
+        dict.fromkeys(rules.space.measure(q) for side in (a, b) for q in quantities(side))
+    )
+    values: dict[Measure, Fraction] = dict(
+        zip(measures, map(Fraction, weights(len(measures))), strict=True)
+    )
     try:
         return equal(*(evaluate(side, lambda q: values[rules.space.measure(q)]) for side in (a, b)))
     except Undefined:
@@ -123,11 +150,15 @@ def _chain(forms: Sequence[tuple[str, Formula]]) -> list[Chain]:
 def _by_regions(rules: Rules, claim: Relation) -> list[Step] | None:
     """Expand both sides by the definition and cancel; if they still differ, split into regions."""
     sides: list[list[tuple[str, Formula]]] = [[("", claim.left)], [("", claim.right)]]
-    for stage in _stages(rules, claim):
-        if sides[0][-1][1] == sides[1][-1][1]:
+    for rule, rewrite in _stages(rules, claim):
+        before = [forms[-1][1] for forms in sides]
+        if before[0] == before[1]:
             break
-        for forms in sides:
-            forms.append((stage[0], stage[1](forms[-1][1])))
+        after = list(map(rewrite, before))
+        for forms, old, new in zip(sides, before, after, strict=True):
+            cancels = len(list(find(new, Quantity))) < len(list(find(old, Quantity)))
+            if rule != "algebra" or cancels or after[0] == after[1]:
+                forms.append((rule, new))
     if sides[0][-1][1] != sides[1][-1][1]:
         return None
     chains = [chain for forms in sides for chain in _chain(forms)]
@@ -161,7 +192,11 @@ def _stages(rules: Rules, claim: Relation) -> Iterator[tuple[str, _Rewrite]]:
     yield "algebra", lambda formula: _simplified(formula, claim)
     rest = {of_key(regions[-1]): written(Fraction(1))}
     if len(regions) > 1:
-        rest = {of_key(regions[-1]): plus([written(Fraction(1)), *(Negative(of_key(k)) for k in regions[:-1])])}
+        rest = {
+            of_key(regions[-1]): plus(
+                [written(Fraction(1)), *(Negative(of_key(k)) for k in regions[:-1])]
+            )
+        }
     yield "partition", lambda formula: replaced(formula, rest)
     yield "algebra", lambda formula: _simplified(formula, claim)
 
@@ -178,6 +213,8 @@ def _by_definition(quantity: Quantity) -> Formula:
 def _simplified(formula: Formula, claim: Relation) -> Formula:
     """One form for all formulas that are equal by algebra alone."""
     prefix = "_" * (1 + max((len(letter.text) for letter in letters(claim)), default=0))
-    names = {q: Letter(f"{prefix}{i:03}") for i, q in enumerate(sorted(quantities(formula), key=str))}
+    names = {
+        q: Letter(f"{prefix}{i:03}") for i, q in enumerate(sorted(quantities(formula), key=str))
+    }
     value = sympy.cancel(to_sympy(evaluate(formula, lambda quantity: names[quantity].symbol)))
     return replaced(written(value), {letter: quantity for quantity, letter in names.items()})

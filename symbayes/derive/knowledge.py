@@ -10,8 +10,27 @@ from sympy import Symbol
 
 from symbayes.algebra.diagram import ALWAYS, Key
 from symbayes.algebra.evaluate import Arithmetic, evaluate, product, total
-from symbayes.algebra.exact import Point, Undefined, Value, at, is_zero, symbols_of, tidy, within_size
-from symbayes.algebra.nodes import Formula, Letter, Over, Prob, Quantity, Relation, Typed, equation, replaced
+from symbayes.algebra.exact import (
+    Point,
+    Undefined,
+    Value,
+    at,
+    is_zero,
+    symbols_of,
+    tidy,
+    within_size,
+)
+from symbayes.algebra.nodes import (
+    Formula,
+    Letter,
+    Over,
+    Prob,
+    Quantity,
+    Relation,
+    Typed,
+    equation,
+    replaced,
+)
 from symbayes.algebra.space import Measure
 from symbayes.derivation import Calculation, Law, Step
 from symbayes.derive.equations import Equation, Factor, Rest, Side, formula
@@ -54,7 +73,9 @@ class Knowledge(Arithmetic):
             fact = self.facts[measure] = self.known(given.stated.value)
             if not given.letters and not _is_plain(given.stated.typed):  # worth a step of its own
                 law = Law(GIVEN.name, given.claim, GIVEN.ground, (given.line,))
-                self.record(fact, Calculation(law, given.stated.quantity, given.stated.typed, fact.probe))
+                self.record(
+                    fact, Calculation(law, given.stated.quantity, given.stated.typed, fact.probe)
+                )
 
     def fork(self) -> "Knowledge":
         twin = object.__new__(Knowledge)
@@ -101,9 +122,9 @@ class Knowledge(Arithmetic):
         return self.problem.can_happen(key, self.assumed)
 
     def _factor(self, factor: Factor, dropped: Dropped) -> Fact:
-        if type(factor) is Measure:
+        if isinstance(factor, Measure):
             return self.facts[_kept(dropped[factor]) if factor in dropped else factor]
-        if type(factor) is Rest:
+        if isinstance(factor, Rest):
             fact = self.facts[factor.measure]
             return Fact(1 - fact.probe, fact.varies)
         return self.known(evaluate(factor))
@@ -118,14 +139,18 @@ class Knowledge(Arithmetic):
             varies = varies or any(fact.varies for fact in facts)
         return total(values) if values else Fraction(0), varies
 
-    def derive(self, rule: Equation, target: Measure, cost: int = 0, dropped: Dropped | None = None) -> bool:
+    def derive(
+        self, rule: Equation, target: Measure, cost: int = 0, dropped: Dropped | None = None
+    ) -> bool:
         """Learn the target from an equation whose other quantities are known, if it fixes it."""
         dropped = dropped or {}
         if rule.is_forward(target):
             top, varies = self.probe(rule.right, dropped)
         elif solved := rule.solved(target):
             (top, varies), (bottom, bottom_varies) = (self.probe(side, dropped) for side in solved)
-            if is_zero(bottom) or (bottom_varies and not self._cannot_vanish(solved[1], top, varies)):
+            if is_zero(bottom) or (
+                bottom_varies and not self._cannot_vanish(solved[1], top, varies)
+            ):
                 return False
             top, varies = within_size(top / bottom), varies or bottom_varies
         else:
@@ -173,7 +198,9 @@ class Knowledge(Arithmetic):
             if fact.value is not None or fact.equation is None:
                 stack.pop()
                 continue
-            inputs = [_kept(fact.dropped[m]) if m in fact.dropped else m for m in fact.equation.measures()]
+            inputs = [
+                _kept(fact.dropped[m]) if m in fact.dropped else m for m in fact.equation.measures()
+            ]
             inputs = [measure for measure in inputs if measure != stack[-1]]
             waiting = [measure for measure in inputs if self.facts[measure].value is None]
             if waiting:  # priors before likelihoods, and otherwise from left to right
@@ -216,8 +243,12 @@ class Knowledge(Arithmetic):
     def adopt(self, other: "Knowledge", route: Iterable[Fact]) -> None:
         """Keep what a route has shown, so that later questions cite it."""
         self.shown = self.shown | {fact.order for fact in route}
-        solved = {symbol: fact for symbol, fact in other.solutions.items() if fact.order in self.shown}
-        self.facts |= {m: replace(f, cost=0) for m, f in other.facts.items() if f.order in self.shown}
+        solved = {
+            symbol: fact for symbol, fact in other.solutions.items() if fact.order in self.shown
+        }
+        self.facts |= {
+            m: replace(f, cost=0) for m, f in other.facts.items() if f.order in self.shown
+        }
         if len(solved) > len(self.solutions):
             self.solutions, self.point = solved, other.point | self.point
             self.unknowns = [symbol for symbol in self.unknowns if symbol not in solved]
@@ -240,4 +271,6 @@ def _kept(drop: Equation) -> Measure:
 
 
 def _is_plain(typed: Formula) -> bool:
-    return type(typed) is Typed or (isinstance(typed, Over) and all(type(part) is Typed for part in typed.args))
+    return type(typed) is Typed or (
+        isinstance(typed, Over) and all(type(part) is Typed for part in typed.args)
+    )

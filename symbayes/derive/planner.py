@@ -8,9 +8,21 @@ import sympy
 from sympy import Basic, Symbol
 
 from symbayes.algebra.distribution import is_identity
-from symbayes.algebra.exact import Point, Undefined, Value, ascending, at, equal, holds, symbols_of, tidy, to_sympy
+from symbayes.algebra.exact import (
+    Point,
+    Undefined,
+    Value,
+    ascending,
+    at,
+    equal,
+    holds,
+    symbols_of,
+    tidy,
+    to_sympy,
+)
 from symbayes.algebra.nodes import (
     ONE,
+    SURE,
     ZERO,
     Call,
     Defined,
@@ -26,10 +38,21 @@ from symbayes.algebra.nodes import (
     unfolded,
 )
 from symbayes.algebra.written import written
-from symbayes.derivation import Calculation, Comparison, Hint, Law, Lemma, Step, Substitute, Sweep
+from symbayes.derivation import (
+    Calculation,
+    Chain,
+    Comparison,
+    Hint,
+    Law,
+    Lemma,
+    Solve,
+    Step,
+    Substitute,
+    Sweep,
+)
 from symbayes.derive import hints
 from symbayes.derive.certificates import Certifier, is_evident
-from symbayes.derive.identities import bayes_lemma, prove_identity
+from symbayes.derive.identities import bayes_lemma, independence_law, prove_identity
 from symbayes.derive.knowledge import Fact, Knowledge
 from symbayes.derive.reach import Reach
 from symbayes.derive.rules import BAYES, Rules
@@ -39,6 +62,9 @@ from symbayes.errors import ProblemError
 from symbayes.model import Model
 from symbayes.outcome import Bounds, Exact, Several
 from symbayes.problem import assumptions
+
+_SHORT = 10  # steps; beyond this, one identity may read better than algebra in an unknown
+_CERTIFICATE = 3  # as hard to read as this many steps
 
 
 @dataclass(frozen=True)
@@ -75,17 +101,26 @@ class Planner:
         steps = [fact.step for fact in plan.route if fact.step is not None] + list(plan.ending)
         if plan.is_lasting:
             self._knowledge.adopt(plan.knowledge, plan.route)
+        if self._has_lemma and len(steps) > 1:
+            steps = [step for step in steps if not isinstance(step, Lemma)]
         uses = (s for s in steps if isinstance(s, Calculation) and s.law.rule == BAYES.name)
-        if not self._has_lemma and (lemma := next(filter(None, (bayes_lemma(self.rules, s) for s in uses)), None)):
-            steps.insert(0, lemma)
         self._has_lemma |= any(isinstance(step, Lemma) for step in steps)
+        if not self._has_lemma and (
+            lemma := next(filter(None, (bayes_lemma(self.rules, s) for s in uses)), None)
+        ):
+            steps.insert(0, lemma)
+            self._has_lemma = True
         return steps
 
     def directly(self, formula: Formula) -> Plan | None:
         """By the walk or the search, if no unknown has to be solved for."""
         knowledge = self._reach.attempt(self._knowledge)
         plan = knowledge and self._concluded(Algebra(knowledge), formula)
-        return plan if plan and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns) else None
+        return (
+            plan
+            if plan and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns)
+            else None
+        )
 
     def _concluded(self, state: Algebra, formula: Formula) -> Plan | None:
         knowledge = state.knowledge
@@ -97,11 +132,25 @@ class Planner:
         last = route[-1].step if route else None
         ending: list[Step] = [Substitute(formula, tuple(values))]
         if len(values) == 1:
-            known = self.rules.quantity(self.rules.learn(formula)) if isinstance(formula, Quantity) else unfolded(formula)
+            known = (
+                self.rules.quantity(self.rules.learn(formula))
+                if isinstance(formula, Quantity)
+                else unfolded(formula)
+            )
             if known != formula:
-                rule = type(formula).__name__.lower() if isinstance(formula, Defined) else "same" if isinstance(formula, Quantity) else "unfold"
-                ending = [Calculation(Law(rule, equation(formula, known)), formula, known, values[0])]
-            elif isinstance(last, Calculation) and last.target == formula and last.value == values[0]:
+                rule = (
+                    type(formula).__name__.lower()
+                    if isinstance(formula, Defined)
+                    else "same"
+                    if isinstance(formula, Quantity)
+                    else "unfold"
+                )
+                ending = [
+                    Calculation(Law(rule, equation(formula, known)), formula, known, values[0])
+                ]
+            elif (
+                isinstance(last, Calculation) and last.target == formula and last.value == values[0]
+            ) or (isinstance(last, Solve) and last.letter == formula):
                 ending = []
         return Plan(knowledge, route, ending, values, self._is_lasting(state, route))
 
@@ -116,21 +165,29 @@ class Planner:
     def value(self, formula: Formula, outcome: Exact | Several) -> Plan | None:
         """Steps that reach what the model found."""
         expected = [outcome.value] if isinstance(outcome, Exact) else list(outcome.values)
+        plans: list[Plan] = []
         for state in Unknowns(self._reach).attacks(self._knowledge):
             plan = self._concluded(state, formula)
             if plan and not any(symbols_of(v) & set(plan.knowledge.unknowns) for v in plan.values):
                 found = plan.values if len(plan.values) == 1 else ascending(list(plan.values))
                 if len(found) == len(expected) and all(map(equal, found, expected)):
-                    return plan
-        if isinstance(outcome, Exact):
-            return self._certified([equation(formula, written(outcome.value))])
-        return None
+                    plans.append(plan)
+                    break
+        if isinstance(outcome, Exact) and (not plans or len(plans[0].route) > _SHORT):
+            plans += filter(None, [self._certified([equation(formula, written(outcome.value))])])
+        return min(
+            plans, key=lambda plan: len(plan.route) + _CERTIFICATE * len(plan.ending), default=None
+        )
 
     def in_parameters(self, formula: Formula) -> Plan | None:
         """A formula in the parameters alone. Such steps prove that the value is fixed."""
         for state in Unknowns(self._reach).attacks(self._knowledge):
             plan = self._concluded(state, formula)
-            if plan and len(plan.values) == 1 and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns):
+            if (
+                plan
+                and len(plan.values) == 1
+                and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns)
+            ):
                 return plan
         return None
 
@@ -146,11 +203,13 @@ class Planner:
 
     def bounds(self, formula: Formula, bounds: Bounds) -> Plan | None:
         ends = ((">=", bounds.low.value), ("<=", bounds.high.value))
-        claims = [Relation.of(formula, sign, written(value)) for sign, value in ends if value is not None]
+        claims = [
+            Relation.of(formula, sign, written(value)) for sign, value in ends if value is not None
+        ]
         claims = [claim for claim in claims if not is_evident(claim)]
         if not claims:
             return Plan(self._knowledge, [])
-        if type(formula) is Prob and formula.given.args == () and not formula.given.is_Atom:
+        if type(formula) is Prob and formula.given == SURE:
             return self._certified(claims) or self._swept(formula, bounds)
         return self._swept(formula, bounds) or self._certified(claims)
 
@@ -172,13 +231,21 @@ class Planner:
                 has_no_pole = holds(at(bottom, points[0]) * at(bottom, points[1]), ">", ZERO.value)
                 if is_monotone and has_no_pole and ascending(list(ends)) == wanted:
                     step = Sweep(formula, Letter(symbol.name), ends)
-                    return Plan(state.knowledge, state.knowledge.route(needs), [step], is_lasting=False)
+                    return Plan(
+                        state.knowledge, state.knowledge.route(needs), [step], is_lasting=False
+                    )
         return None
 
     def compare(self, claims: Sequence[Relation], with_unknowns: bool = False) -> Plan | None:
         """Work out both sides of each claim, up to the first that is false."""
         direct = self._reach.attempt(self._knowledge)
-        states = Unknowns(self._reach).attacks(self._knowledge) if with_unknowns else [Algebra(direct)] if direct else []
+        states = (
+            Unknowns(self._reach).attacks(self._knowledge)
+            if with_unknowns
+            else [Algebra(direct)]
+            if direct
+            else []
+        )
         for state in states:
             steps: list[Comparison] = []
             needs: list[Fact] = []
@@ -209,7 +276,13 @@ class Planner:
 
     def proof(self, claim: Relation) -> Plan | None:
         """Steps for a claim that the model has found to be true."""
-        return self.compare([claim]) or self._certified([claim]) or self.compare([claim], with_unknowns=True)
+        if law := independence_law(self._problem, claim):
+            return Plan(self._knowledge, [], [Chain((law,))])
+        return (
+            self.compare([claim])
+            or self._certified([claim])
+            or self.compare([claim], with_unknowns=True)
+        )
 
     def known(self, quantity: Quantity) -> Value | None:
         measure = self.rules.learn(quantity)

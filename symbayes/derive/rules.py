@@ -20,8 +20,8 @@ CERTAIN = Rule("certain", 1)
 IMPOSSIBLE = Rule("impossible", 1)
 COMPLEMENT = Rule("complement", 2, reversed_name="complement")
 PARTITION = Rule("partition", 3, reversed_name="partition")
-PARTS = Rule("parts", 6)
-DISJOINT = Rule("disjoint-addition", 5)
+PARTS = Rule("parts", 5, reversed_name="remainder")
+DISJOINT = Rule("disjoint-addition", 5, reversed_name="remainder")
 ADDITION = Rule("addition", 5)
 PRODUCT = Rule("product", 6, reversed_name="definition")
 TOTAL = Rule("total-probability", 8)
@@ -45,12 +45,16 @@ class Rules:
         self.diagram = space.diagram
         self._events: dict[Measure, Key] = {}
         self._written: dict[Measure, Quantity] = {
-            measure: given.stated.quantity for measure, given in problem.stated.items() if given.stated
+            measure: given.stated.quantity
+            for measure, given in problem.stated.items()
+            if given.stated
         }
         claims = sorted((given.claim for given in problem.givens if not given.stated), key=str)
         nodes = [*(node for question in problem.questions for node in subjects(question)), *claims]
         typed = [quantity for node in nodes for quantity in quantities(node)]
-        self.spelling = Spelling(space, (e for q in (*self._written.values(), *typed) for e in q.args))
+        self.spelling = Spelling(
+            space, (e for q in (*self._written.values(), *typed) for e in q.args)
+        )
         for quantity in typed:
             self.learn(quantity)
 
@@ -89,7 +93,9 @@ class Rules:
     def complement(self, a: Key, given: Key, kind: type[Quantity] = Prob) -> Equation:
         return self.partition((a, opposite(a)), given, kind)
 
-    def parts(self, a: Key, cells: Sequence[Key], given: Key, kind: type[Quantity] = Prob) -> Equation:
+    def parts(
+        self, a: Key, cells: Sequence[Key], given: Key, kind: type[Quantity] = Prob
+    ) -> Equation:
         """P(a) = P(a ∩ b) + P(a ∩ not b)"""
         pieces = [(self.P(self.spelling.meet(a, cell), given, kind),) for cell in cells]
         return Equation(PARTS, side((self.P(a, given, kind),)), side(*pieces))
@@ -97,7 +103,9 @@ class Rules:
     def disjoint(self, events: Sequence[Key], given: Key, kind: type[Quantity] = Prob) -> Equation:
         """P(a ∪ b) = P(a) + P(b), for events that cannot happen together."""
         union = self.P(self.diagram.any_of(events), given, kind)
-        return Equation(DISJOINT, side((union,)), side(*[(self.P(e, given, kind),) for e in events]))
+        return Equation(
+            DISJOINT, side((union,)), side(*[(self.P(e, given, kind),) for e in events])
+        )
 
     def addition(self, events: Sequence[Key], given: Key, kind: type[Quantity] = Prob) -> Equation:
         """P(a ∪ b) = P(a) + P(b) - P(a ∩ b), and inclusion–exclusion for more."""
@@ -108,23 +116,33 @@ class Rules:
                 for event in some[1:]:
                     meet = self.spelling.meet(meet, event)
                 terms += [(-((-1) ** size), f) for _, f in side((self.P(meet, given, kind),))]
-        return Equation(ADDITION, side((self.P(self.diagram.any_of(events), given, kind),)), tuple(terms))
+        return Equation(
+            ADDITION, side((self.P(self.diagram.any_of(events), given, kind),)), tuple(terms)
+        )
 
     def product(self, a: Key, b: Key, given: Key) -> Equation:
         """P(a ∩ b) = P(a | b) P(b), which read backwards is the definition of P(a | b)."""
         P, meet = self.P, self.spelling.meet
-        return Equation(PRODUCT, side((P(meet(a, b), given),)), side((P(a, meet(b, given)), P(b, given))))
+        return Equation(
+            PRODUCT, side((P(meet(a, b), given),)), side((P(a, meet(b, given)), P(b, given)))
+        )
 
     def total(self, a: Key, cells: Sequence[Key], given: Key, null: Sequence[Key] = ()) -> Equation:
         """P(a) = Σ P(a | b) P(b). A cell of probability 0 cannot be a condition, so it gives P(a ∩ b)."""
         P, meet = self.P, self.spelling.meet
-        terms = [(P(meet(a, b), given),) if b in null else (P(a, meet(b, given)), P(b, given)) for b in cells]
+        terms = [
+            (P(meet(a, b), given),) if b in null else (P(a, meet(b, given)), P(b, given))
+            for b in cells
+        ]
         return Equation(TOTAL, side((P(meet(a, self.diagram.any_of(cells)), given),)), side(*terms))
 
     def total_for_prior(self, a: Key, b: Key, given: Key) -> Equation:
         """P(a) = P(a | b) P(b) + P(a | not b) (1 - P(b))"""
         P, meet = self.P, self.spelling.meet
-        terms = (P(a, meet(b, given)), P(b, given)), (P(a, meet(opposite(b), given)), Rest(P(b, given)))
+        terms = (
+            (P(a, meet(b, given)), P(b, given)),
+            (P(a, meet(opposite(b), given)), Rest(P(b, given))),
+        )
         return Equation(TOTAL._replace(cost=TOTAL.cost + 3), side((P(a, given),)), side(*terms))
 
     def bayes(self, a: Key, b: Key, given: Key) -> Equation:
@@ -136,7 +154,9 @@ class Rules:
     def counts(self, a: Key, given: Key) -> Equation:
         """count(a ∩ b) = P(a | b) count(b)"""
         count = self.P(self.spelling.meet(a, given), ALWAYS, Count)
-        return Equation(COUNTS, side((count,)), side((self.P(a, given), self.P(given, ALWAYS, Count))))
+        return Equation(
+            COUNTS, side((count,)), side((self.P(a, given), self.P(given, ALWAYS, Count)))
+        )
 
     def odds(self, a: Key, given: Key) -> Equation:
         """odds(a) (1 - P(a)) = P(a)"""
@@ -146,16 +166,22 @@ class Rules:
     def odds_form(self, a: Key, b: Key) -> Equation:
         """odds(a | b) P(b | not a) = odds(a) P(b | a)"""
         P = self.P
-        return Equation(ODDS_FORM, side((P(a, b, Odds), P(b, opposite(a)))), side((P(a, ALWAYS, Odds), P(b, a))))
+        return Equation(
+            ODDS_FORM, side((P(a, b, Odds), P(b, opposite(a)))), side((P(a, ALWAYS, Odds), P(b, a)))
+        )
 
     def independence(self, events: Sequence[Key], given: Key, graph: Independence) -> Equation:
         """P(a ∩ b) = P(a) P(b)"""
         joint = self.P(self.diagram.all_of(events), given)
-        return Equation(INDEPENDENCE, side((joint,)), side([self.P(e, given) for e in events]), graph.lines)
+        return Equation(
+            INDEPENDENCE, side((joint,)), side([self.P(e, given) for e in events]), graph.lines
+        )
 
     def irrelevance(self, a: Key, full: Key, kept: Key, graph: Independence) -> Equation:
         """P(a | b) = P(a)"""
-        return Equation(IRRELEVANCE, side((self.P(a, full),)), side((self.P(a, kept),)), graph.lines)
+        return Equation(
+            IRRELEVANCE, side((self.P(a, full),)), side((self.P(a, kept),)), graph.lines
+        )
 
     def null(self, part: Key, whole: Key, given: Key) -> Equation:
         """P(part) <= P(whole) = 0"""

@@ -107,13 +107,18 @@ class _Vocabulary:
     def __init__(self, rules: Rules, part: Part, asked: Sequence[Measure]) -> None:
         self.rules, self.part, self.diagram = rules, part, rules.diagram
         given = {measure for given in part.givens for measure in given.measures}
-        self.measures = [*asked, *(sorted(given, key=self._name) if len(given) <= _MOST_MEASURES else ())]
+        self.measures = [
+            *asked,
+            *(sorted(given, key=self._name) if len(given) <= _MOST_MEASURES else ()),
+        ]
         self.levels = sorted(part.axes, key=rules.spelling.rank)
         self.cells = {level: part.cells(level) for level in self.levels}
         kinds = {measure.kind for measure in self.measures}
         self.kinds: list[type[Quantity]] = [Count, Prob] if Count in kinds else [Prob]
         self.has_odds = Odds in kinds
-        self.is_whole = prod(1 + 3 * len(cells) for cells in self.cells.values()) <= limits.SEARCH_LAWS
+        self.is_whole = (
+            prod(1 + 3 * len(cells) for cells in self.cells.values()) <= limits.SEARCH_LAWS
+        )
 
     def _name(self, measure: Measure) -> str:
         return str(self.rules.quantity(measure))
@@ -139,8 +144,13 @@ class _Vocabulary:
         """The sets of variables that a rule may be conditioned on throughout."""
         keys = [measure.given for measure in self.measures]
         keys += (context for graph in self.part.graphs for context in graph.contexts[:1])
-        supports = {self.diagram.support(key) for key in keys} | {frozenset()}
-        return {frozenset(some) for s in supports for n in range(len(s) + 1) for some in combinations(s, n)}
+        supports = {self.diagram.support(key) for key in (ALWAYS, *keys)}
+        return {
+            frozenset(some)
+            for s in supports
+            for n in range(len(s) + 1)
+            for some in combinations(s, n)
+        }
 
     def _of_cubes(self) -> Iterator[Equation]:
         rules, backgrounds = self.rules, self._backgrounds()
@@ -154,7 +164,10 @@ class _Vocabulary:
                     continue
                 for size in (1, 2) if given == ALWAYS else (1,):
                     for some in combinations(others, size):
-                        cells = [self.diagram.all_of(c) for c in product(*map(self.cells.get, some))]
+                        cells = [
+                            self.diagram.all_of(c)
+                            for c in product(*map(self.cells.__getitem__, some))
+                        ]
                         yield from self._splits(a, cells, given)
                 for b, _ in islice(self.cubes(others), 1, None):
                     yield from self._pairs(a, b, given)
@@ -164,7 +177,9 @@ class _Vocabulary:
         rules = self.rules
         if Count in self.kinds:
             yield rules.counts(a, given)
-        if self.has_odds and any(m.kind is Odds and rules.event(m) >> 1 == a >> 1 for m in self.measures):
+        if self.has_odds and any(
+            m.kind is Odds and rules.event(m) >> 1 == a >> 1 for m in self.measures
+        ):
             yield rules.odds(a, given)
             yield from [rules.odds_form(a, given)] if given != ALWAYS else []
         if counting := rules.counting(a, given):
@@ -196,16 +211,26 @@ class _Vocabulary:
 
     def _is_cell(self, key: Key) -> bool:
         parts = self.diagram.conjuncts(key)
-        return key <= ALWAYS or all(part in self.cells.get(self.diagram.level[part], ()) for part in parts)
+        return key <= ALWAYS or all(
+            part in self.cells.get(self.diagram.level[part], ()) for part in parts
+        )
 
     def _of_typed(self) -> Iterator[Equation]:
         """Rules about the compound events that the problem mentions."""
         rules, spelling = self.rules, self.rules.spelling
         typed = [key for m in self.measures for key in (rules.event(m), m.given, m.joint)]
-        typed += (cell for graph in self.part.graphs if not graph.is_network for cells in graph.nodes[:8] for cell in cells[:1])
+        typed += (
+            cell
+            for graph in self.part.graphs
+            if not graph.is_network
+            for cells in graph.nodes[:8]
+            for cell in cells[:1]
+        )
         for measure in self.measures:
             spelling.meet(rules.event(measure), measure.given)
-        events = list(dict.fromkeys(k for key in typed for k in (key, opposite(key)) if key > ALWAYS))
+        events = list(
+            dict.fromkeys(k for key in typed for k in (key, opposite(key)) if key > ALWAYS)
+        )
         for key in events:  # the list grows: the parts of a union matter too
             events += [k for k in self._disjuncts(key) if k not in events and len(events) < 100]
         conditions = list(dict.fromkeys([ALWAYS, *(measure.given for measure in self.measures)]))
@@ -228,14 +253,18 @@ class _Vocabulary:
         spelling = self.rules.spelling
         rest = self.diagram.cube(opposite(key))
         event = spelling.event(key) if rest and len(rest) > 1 else spelling.typed.get(key)
-        return [self.rules.space.key(part) for part in event.args] if isinstance(event, Either) else []
+        return (
+            [self.rules.space.key(part) for part in event.args] if isinstance(event, Either) else []
+        )
 
     def _unions(self, a: Key, given: Key, kind: type[Quantity]) -> Iterator[Equation]:
         if self._is_cell(a):
             return
         rules, diagram = self.rules, self.diagram
         parts = self._disjuncts(a)
-        if parts and all(diagram.both(x, y) == NEVER for x, y in combinations(parts[:_MOST_TERMS], 2)):
+        if parts and all(
+            diagram.both(x, y) == NEVER for x, y in combinations(parts[:_MOST_TERMS], 2)
+        ):
             yield from [rules.disjoint(parts, given, kind)] if len(parts) <= _MOST_TERMS else []
         elif 1 < len(parts) <= 4:
             yield rules.addition(parts, given, kind)
@@ -243,7 +272,9 @@ class _Vocabulary:
         for level in support:
             yield rules.parts(a, self.cells[level], given, kind)
         if prod(len(self.cells[level]) for level in support) <= _MOST_TERMS * 4:
-            outcomes = (diagram.all_of(cells) for cells in product(*map(self.cells.get, support)))
+            outcomes = (
+                diagram.all_of(cells) for cells in product(*map(self.cells.__getitem__, support))
+            )
             inside = [outcome for outcome in outcomes if diagram.implies(outcome, a)]
             if 1 < len(inside) <= _MOST_TERMS:
                 yield rules.disjoint(inside, given, kind)

@@ -9,10 +9,30 @@ import sympy
 from sympy import Symbol
 
 from symbayes.algebra.diagram import ALWAYS, NEVER
-from symbayes.algebra.exact import Undefined, Value, at, equal, holds, real_roots, symbols_of, tidy, to_sympy
-from symbayes.algebra.nodes import ONE, ZERO, Formula, Letter, Prob, Relation, letters, minus
+from symbayes.algebra.exact import (
+    Undefined,
+    Value,
+    at,
+    equal,
+    holds,
+    real_roots,
+    symbols_of,
+    tidy,
+    to_sympy,
+)
+from symbayes.algebra.nodes import (
+    ONE,
+    ZERO,
+    Formula,
+    Letter,
+    Prob,
+    Relation,
+    equation,
+    letters,
+    minus,
+)
 from symbayes.algebra.space import Measure
-from symbayes.derivation import Ground, Law, Rejection, Solve, Unknown
+from symbayes.derivation import Ground, Law, Rejection, Solve, Unknown, Unsolvable
 from symbayes.derive.knowledge import Fact, Knowledge
 from symbayes.derive.reach import Reach
 from symbayes.derive.walk import TooLong, Walk
@@ -45,8 +65,25 @@ class Algebra:
         return [tidy(at(value, {symbol: root})) for root in roots], [*needs, fact]
 
 
+class NoRoot(Exception):
+    """An equation that must hold has no root that the probabilities allow: a contradiction."""
+
+    def __init__(self, state: Algebra, polynomial: sympy.Expr, has_real_roots: bool) -> None:
+        steps = (fact.step for fact in state.knowledge.facts.values())
+        named = {step.letter: step.quantity for step in steps if isinstance(step, Unknown)}
+        lets = tuple(
+            equation(x, quantity)
+            for x, quantity in named.items()
+            if x.symbol in polynomial.free_symbols
+        )
+        self.consequence = Unsolvable(lets, polynomial, has_real_roots)
+
+
 class Unknowns:
-    def __init__(self, reach: Reach, most: int = _MOST_UNKNOWNS) -> None:
+    def __init__(self, reach: Reach, most: int = _MOST_UNKNOWNS, doubting: bool = False) -> None:
+        self._doubting = (
+            doubting  # whether to test even a lone root, as when seeking a contradiction
+        )
         self._most = most
         self._reach = reach
         self._rules = reach.rules
@@ -62,7 +99,9 @@ class Unknowns:
             following = []
             for state in level:
                 self._attempts += 1
-                with suppress(Undefined, ProblemError, TooLong):
+                with suppress(
+                    Undefined, ProblemError, TooLong, *([] if self._doubting else [NoRoot])
+                ):
                     candidates = self._develop(state)
                     if self._reach.has_all(state.knowledge):
                         yield state
@@ -75,7 +114,9 @@ class Unknowns:
         state = state.fork()
         knowledge = state.knowledge
         used = self._taken | {symbol.name for symbol in knowledge.point}
-        letter = Letter(next(n for n in (*_NAMES, *(f"x_{i}" for i in range(1, 99))) if n not in used))
+        letter = Letter(
+            next(n for n in (*_NAMES, *(f"x_{i}" for i in range(1, 99))) if n not in used)
+        )
         knowledge.add_unknown(letter.symbol)
         step = Unknown(letter, self._rules.quantity(measure))
         knowledge.facts[measure] = knowledge.record(knowledge.known(letter.symbol), step)
@@ -97,9 +138,15 @@ class Unknowns:
 
     def _candidates(self, missing: Sequence[Measure]) -> Iterator[Measure]:
         rules, part, diagram = self._rules, self._reach.part, self._rules.diagram
-        related = sorted((g for g in part.givens if not g.stated), key=lambda given: str(given.claim))
-        simple = [m for given in related if given.claim.sign == "=" for m in reversed(given.measures)]
-        singles = [m for m in (*self._reach.targets, *simple) if len(diagram.support(rules.event(m))) == 1]
+        related = sorted(
+            (g for g in part.givens if not g.stated), key=lambda given: str(given.claim)
+        )
+        simple = [
+            m for given in related if given.claim.sign == "=" for m in reversed(given.measures)
+        ]
+        singles = [
+            m for m in (*self._reach.targets, *simple) if len(diagram.support(rules.event(m))) == 1
+        ]
         yield from (measure for measure in simple if measure in singles)
         levels = sorted(part.axes, key=rules.spelling.rank)
         marginals = [rules.P(part.cells(level)[0]) for level in levels[:8]]
@@ -114,15 +161,19 @@ class Unknowns:
         """Laws whose quantities are all known, and that do not hold for just any unknown."""
         search, facts = self._reach.search, knowledge.facts
         found = []
-        for index, (equation, inputs) in enumerate(zip(search.equations, search.inputs, strict=True)):
-            if all(m in facts for m in inputs) and (equation.typed or any(facts[m].varies for m in inputs)):
-                cost = equation.rule.cost + sum(facts[m].cost for m in inputs)
+        for index, (rule, inputs) in enumerate(zip(search.equations, search.inputs, strict=True)):
+            if all(m in facts for m in inputs) and (
+                rule.typed or any(facts[m].varies for m in inputs)
+            ):
+                cost = rule.rule.cost + sum(facts[m].cost for m in inputs)
                 found.append((cost, index))
         for _, index in sorted(found):
-            equation = search.equations[index]
-            left, right = (knowledge.probe(side, {})[0] for side in (equation.left, equation.right))
-            if not equal(left, right) and all(knowledge.can_happen(m.given) for m in search.inputs[index]):
-                yield knowledge.law(equation)
+            rule = search.equations[index]
+            left, right = (knowledge.probe(side, {})[0] for side in (rule.left, rule.right))
+            if not equal(left, right) and all(
+                knowledge.can_happen(m.given) for m in search.inputs[index]
+            ):
+                yield knowledge.law(rule)
         yield from self._spare_givens(knowledge)
 
     def _spare_givens(self, knowledge: Knowledge) -> Iterator[Law]:
@@ -134,10 +185,16 @@ class Unknowns:
                 continue
             if not given.measures:
                 yield law
-            elif given.stated and not reach.search.is_whole and not reach.shape.is_row(given.measures[0]):
+            elif (
+                given.stated
+                and not reach.search.is_whole
+                and not reach.shape.is_row(given.measures[0])
+            ):
                 (measure,) = given.measures
                 stated = knowledge.facts.pop(measure)
-                if Walk(knowledge, reach.shape).find(measure) and not equal(knowledge.facts[measure].probe, stated.probe):
+                if Walk(knowledge, reach.shape).find(measure) and not equal(
+                    knowledge.facts[measure].probe, stated.probe
+                ):
                     yield law
                 knowledge.facts[measure] = stated
 
@@ -145,16 +202,25 @@ class Unknowns:
         knowledge = state.knowledge
         difference, needs = knowledge.exactly(minus(law.claim.left, law.claim.right))
         numerator = sympy.numer(sympy.together(to_sympy(difference)))
-        inside = [symbol for symbol in reversed(knowledge.unknowns) if symbol in numerator.free_symbols]
+        inside = [
+            symbol for symbol in reversed(knowledge.unknowns) if symbol in numerator.free_symbols
+        ]
         for symbol in inside:
             roots = _roots(numerator, symbol, knowledge.unknowns)
-            if not roots:
+            if roots is None:
                 continue
-            reasons = [self._reason(knowledge, symbol, root) if len(roots) > 1 else None for root in roots]
-            kept = tuple(root for root, reason in zip(roots, reasons, strict=True) if reason is None)
+            reasons = [
+                self._reason(knowledge, symbol, root) if len(roots) > 1 or self._doubting else None
+                for root in roots
+            ]
+            kept = tuple(
+                root for root, reason in zip(roots, reasons, strict=True) if reason is None
+            )
             rejected = tuple(reason[0] for reason in reasons if reason)
             needs += (fact for reason in reasons if reason for fact in reason[1])
-            fact = Fact(roots[0], value=kept[0] if kept else None)
+            if not kept:
+                raise NoRoot(state, numerator, has_real_roots=bool(roots))
+            fact = Fact(kept[0], value=kept[0])
             knowledge.record(fact, Solve(law, Letter(symbol.name), kept, rejected), needs)
             if len(kept) == 1:
                 knowledge.solutions[symbol] = fact
@@ -165,13 +231,19 @@ class Unknowns:
             return True
         return False
 
-    def _reason(self, knowledge: Knowledge, symbol: Symbol, root: Value) -> tuple[Rejection, list[Fact]] | None:
+    def _reason(
+        self, knowledge: Knowledge, symbol: Symbol, root: Value
+    ) -> tuple[Rejection, list[Fact]] | None:
         """Something true that the root would make false."""
         for law in islice(self._tests(knowledge), _REASONS_TRIED * 3):
-            (left, needs), (right, more) = (knowledge.exactly(s) for s in (law.claim.left, law.claim.right))
+            (left, needs), (right, more) = (
+                knowledge.exactly(s) for s in (law.claim.left, law.claim.right)
+            )
             with suppress(Undefined):
                 left, right = (at(side, {symbol: root}) for side in (left, right))
-                if not symbols_of(left) | symbols_of(right) and not holds(left, law.claim.sign, right):
+                if not symbols_of(left) | symbols_of(right) and not holds(
+                    left, law.claim.sign, right
+                ):
                     return Rejection(root, law), needs + more
         return None
 
@@ -189,13 +261,17 @@ class Unknowns:
             yield Law("range", Relation.of(quantity, "<=", ONE), Ground.RANGE)
 
 
-def _roots(numerator: sympy.Expr, symbol: Symbol, unknowns: Sequence[Symbol]) -> list[Value]:
-    """All the roots; none if the equation cannot safely be solved for this symbol."""
+def _roots(numerator: sympy.Expr, symbol: Symbol, unknowns: Sequence[Symbol]) -> list[Value] | None:
+    """All the real roots; None if the equation cannot safely be solved for this symbol."""
     if not numerator.is_polynomial(symbol):
-        return []
+        return None
     polynomial = sympy.Poly(numerator, symbol)
     if polynomial.degree() != 1:
-        return real_roots(polynomial) if polynomial.degree() > 1 and polynomial.free_symbols == {symbol} else []
+        return (
+            real_roots(polynomial)
+            if polynomial.degree() > 1 and polynomial.free_symbols == {symbol}
+            else None
+        )
     slope, rest = polynomial.all_coeffs()
     is_safe = slope.free_symbols.isdisjoint(unknowns) or (rest and not rest.free_symbols)
-    return [tidy(-rest / slope)] if is_safe else []
+    return [tidy(-rest / slope)] if is_safe else None

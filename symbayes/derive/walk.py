@@ -28,7 +28,9 @@ class Shape:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         diagram = self._diagram = rules.diagram
-        self.rows: dict[int, dict[Key, list[Key]]] = {}  # by variable and condition, the events given
+        self.rows: dict[
+            int, dict[Key, list[Key]]
+        ] = {}  # by variable and condition, the events given
         self.parents: dict[int, set[int]] = {}
         for measure in rules.problem.stated:
             event = rules.event(measure)
@@ -47,7 +49,9 @@ class Shape:
         self._cells: dict[int, list[Key]] = {}
         try:
             for level in TopologicalSorter(self.parents).static_order():
-                self.depth[level] = max([1 + self.depth[n] for n in self.parents.get(level, ())], default=0)
+                self.depth[level] = max(
+                    [1 + self.depth[n] for n in self.parents.get(level, ())], default=0
+                )
         except CycleError:
             self.parents = {}
 
@@ -68,7 +72,9 @@ class Shape:
     def in_order(self, key: Key) -> list[tuple[object, ...]]:
         cube = self._diagram.cube(key) or {}
         rank = self._rules.spelling.rank
-        return sorted((rank(level), mask & -mask, mask) for level, mask in cube.items()) or [((2,),)]
+        return sorted((rank(level), mask & -mask, mask) for level, mask in cube.items()) or [
+            ((2,),)
+        ]
 
     def cells(self, level: int) -> list[Key]:
         """Disjoint conditions that cover everything, one for each row of a variable's table."""
@@ -100,7 +106,9 @@ class Walk:
         self._graphs = knowledge.problem.independences
         self._tried: set[Measure] = set()
         self._depth = 0
-        self._most = limits.NETWORK_STEPS if shape.declared else limits.STEPS + 4 * len(knowledge.facts)
+        self._most = (
+            limits.NETWORK_STEPS if shape.declared else limits.STEPS + 4 * len(knowledge.facts)
+        )
         self.missing: list[Measure] = []  # rows that were needed, and are not given
 
     def find(self, measure: Measure) -> bool:
@@ -185,13 +193,21 @@ class Walk:
                     inside.append(event)
                     covered = diagram.any_of((covered, event))
             if covered == wanted and (wanted != a or len(inside) > 1):
-                rule = rules.disjoint(inside, given) if wanted == a else rules.partition([a, *inside], given)
+                rule = (
+                    rules.disjoint(inside, given)
+                    if wanted == a
+                    else rules.partition([a, *inside], given)
+                )
                 return self._use(rule, target)
         return False
 
     def _by_dropping(self, a: Key, given: Key, target: Measure) -> bool:
         drop = self._irrelevance(target)
-        return drop is not None and self.find(drop.measures()[1]) and self.knowledge.derive(drop, target)
+        return (
+            drop is not None
+            and self.find(drop.measures()[1])
+            and self.knowledge.derive(drop, target)
+        )
 
     def _by_reversing(self, a: Key, given: Key, target: Measure) -> bool:
         """Bayes' rule for evidence that comes after the event; the definition if they overlap."""
@@ -263,7 +279,10 @@ class Walk:
         is_fresh = rules.P(opposite(a), given) not in self._tried
         if turns and is_fresh and self._is_easier(opposite(a), given):
             return self._use(rules.complement(a, given), target)
-        pieces = sorted(map(diagram.of_cube, islice(diagram.paths(a), _MOST_PIECES + 1)), key=self.shape.in_order)
+        pieces = sorted(
+            map(diagram.of_cube, islice(diagram.paths(a), _MOST_PIECES + 1)),
+            key=self.shape.in_order,
+        )
         return len(pieces) <= _MOST_PIECES and self._use(rules.disjoint(pieces, given), target)
 
     def _is_easier(self, a: Key, given: Key) -> bool:
@@ -287,10 +306,14 @@ class Walk:
         if len(cells) <= 1:
             peeled, rest = self._cut(cube, {last})
             if rest == ALWAYS:
-                self.missing.append(target)
+                self.missing += [target] if given in shape.cells(last) else []
                 return False
             cells = [rest]
-        null = [cell for cell in cells if self._is_null(cell, given) and not self._is_row(peeled, cell, given)]
+        null = [
+            cell
+            for cell in cells
+            if self._is_null(cell, given) and not self._is_row(peeled, cell, given)
+        ]
         for cell in null:
             part = rules.P(rules.spelling.meet(peeled, cell), given)
             if not self._use(rules.null(rules.event(part), cell, given), part):
@@ -315,7 +338,11 @@ class Walk:
             if given == ALWAYS:
                 cells += [cell] if cell != NEVER else []
             elif diagram.both(cell, given) != NEVER:
-                cells.append(diagram.all_of(p for p in diagram.conjuncts(cell) if not diagram.implies(given, p)))
+                cells.append(
+                    diagram.all_of(
+                        p for p in diagram.conjuncts(cell) if not diagram.implies(given, p)
+                    )
+                )
         return cells
 
 

@@ -8,7 +8,16 @@ import sympy
 from symbayes.algebra.diagram import ALWAYS
 from symbayes.algebra.distribution import is_identity, weights
 from symbayes.algebra.evaluate import evaluate, total
-from symbayes.algebra.exact import Value, equal, holds, is_zero, real_roots, sign, symbols_of, to_sympy
+from symbayes.algebra.exact import (
+    Value,
+    equal,
+    holds,
+    is_zero,
+    real_roots,
+    sign,
+    symbols_of,
+    to_sympy,
+)
 from symbayes.algebra.linear_form import OverUnknowns, linear_form
 from symbayes.algebra.nodes import (
     ALLOWED,
@@ -52,7 +61,9 @@ def check_rearrangement(
     require(law.sign == "=" and equal(*sides), "the formula does not follow from the law")
 
     unknown = Quotient(Polynomial.unknown(wanted))
-    known = _InTarget(lambda q: unknown if space.measure(q) == wanted else Quotient.of(ledger.quantity(q)))
+    known = _InTarget(
+        lambda q: unknown if space.measure(q) == wanted else Quotient.of(ledger.quantity(q))
+    )
     difference = (Quotient.of(known.value(law.left)) - known.value(law.right)).cleared().top
     require(difference.is_linear and difference.constant is None, "the law does not fix this value")
 
@@ -93,7 +104,9 @@ def check_certificate(problem: Problem, step: Certificate, ledger: Ledger) -> No
     require(_implies(space, proved, step.claim, held), "the bound does not give the claim")
 
 
-def _check_fact(problem: Problem, term: Term, held: Mapping[Measure, Value], ledger: Ledger) -> None:
+def _check_fact(
+    problem: Problem, term: Term, held: Mapping[Measure, Value], ledger: Ledger
+) -> None:
     fact, premise = term.fact, term.premise
     if premise is None and (fact.sign, fact.right) == (">=", ZERO):
         require(type(fact.left) is Prob, "only a probability is sure not to be negative")
@@ -102,26 +115,42 @@ def _check_fact(problem: Problem, term: Term, held: Mapping[Measure, Value], led
     if not any(premise == given.claim for given in problem.givens):
         require(premise.sign == "=", "an inequality must be a given")
         require(equal(ledger.value(premise.left), evaluate(premise.right)), "a value is misquoted")
-    require(premise == fact or _implies(problem.space, premise, fact, held, True), "a premise is misquoted")
+    require(
+        premise == fact or _implies(problem.space, premise, fact, held, True),
+        "a premise is misquoted",
+    )
 
 
 def _implies(
-    space: Space, known: Relation, claim: Relation, held: Mapping[Measure, Value], hold_known: bool = False
+    space: Space,
+    known: Relation,
+    claim: Relation,
+    held: Mapping[Measure, Value],
+    hold_known: bool = False,
 ) -> bool:
     """Whether the claim is the known relation scaled, or weakened by a constant."""
     a = linear_form(space, known, held if hold_known else {})
     b = linear_form(space, claim, {} if hold_known else held)
-    if a is None or b is None or a.keys() - {ALWAYS} != b.keys() - {ALWAYS} or not a.keys() - {ALWAYS}:
+    if (
+        a is None
+        or b is None
+        or a.keys() - {ALWAYS} != b.keys() - {ALWAYS}
+        or not a.keys() - {ALWAYS}
+    ):
         return False
     first = min(a.keys() - {ALWAYS})
     scale = b[first] / a[first]
     if not all(equal(b[key], scale * a[key]) for key in a.keys() - {ALWAYS}):
         return False
-    gap = b.get(ALWAYS, 0) - scale * a.get(ALWAYS, 0)  # the claim's difference is scale × the known one + gap
+    gap = b.get(ALWAYS, 0) - scale * a.get(
+        ALWAYS, 0
+    )  # the claim's difference is scale × the known one + gap
     gap = Fraction(0) if is_zero(gap) else gap
     if symbols_of(gap) or (symbols_of(scale) and known.sign != "="):
         return False
-    direction = known.sign if known.sign == "=" or holds(scale, ">", Fraction(0)) else MIRRORED[known.sign]
+    direction = (
+        known.sign if known.sign == "=" or holds(scale, ">", Fraction(0)) else MIRRORED[known.sign]
+    )
     if sign(gap) and -sign(gap) in ALLOWED[direction]:
         return False
     possible = {sign(gap)} if sign(gap) else set(ALLOWED[direction])

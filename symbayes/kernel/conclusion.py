@@ -49,7 +49,9 @@ def check_conclusion(
             tables = (step for step in steps if isinstance(step, Table) and step.example == example)
             supported = any(table.claim in claims and not table.truth for table in tables)
         case AskIndependent(items, given), Decided(truth):
-            if any(isinstance(s, Separation) and (s.items, s.given) == (items, given) for s in steps):
+            if any(
+                isinstance(s, Separation) and (s.items, s.given) == (items, given) for s in steps
+            ):
                 supported = truth
             else:
                 shown = {step.claim: step.truth for step in steps if isinstance(step, Comparison)}
@@ -71,7 +73,9 @@ def _evident(left: Formula, right: Formula) -> set[int]:
     return {-1, 0, 1} - excluded
 
 
-def _is_bounded(formula: Formula, value: Value, signs: tuple[int, ...], steps: Sequence[Step]) -> bool:
+def _is_bounded(
+    formula: Formula, value: Value, signs: tuple[int, ...], steps: Sequence[Step]
+) -> bool:
     """Whether `formula - value` is shown to have only those signs."""
     possible = _evident(formula, written(value))
     for step in steps:
@@ -79,8 +83,8 @@ def _is_bounded(formula: Formula, value: Value, signs: tuple[int, ...], steps: S
             ends = ascending(list(step.ends))
             possible -= {side for side, end in ((-1, ends[0]), (1, ends[-1])) if equal(end, value)}
         elif isinstance(step, Certificate) and step.claim.left == formula:
-            if equal(evaluate(step.claim.right), value):
-                possible &= set(ALLOWED[step.claim.sign])
+            same_end = equal(evaluate(step.claim.right), value)
+            possible &= set(ALLOWED[step.claim.sign]) if same_end else possible
     return possible <= set(signs)
 
 
@@ -95,7 +99,7 @@ def _is_proved(claim: Relation, steps: Sequence[Step]) -> bool:
     if claim.right in equal_to:
         possible = {0}
     for step in steps:
-        shown = isinstance(step, Certificate) or (isinstance(step, Comparison) and step.truth)
-        if shown and (step.claim.left, step.claim.right) == (claim.left, claim.right):
-            possible &= set(ALLOWED[step.claim.sign])
+        if isinstance(step, Certificate) or (isinstance(step, Comparison) and step.truth):
+            same_sides = (step.claim.left, step.claim.right) == (claim.left, claim.right)
+            possible &= set(ALLOWED[step.claim.sign]) if same_sides else possible
     return possible <= set(ALLOWED[claim.sign])

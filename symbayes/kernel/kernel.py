@@ -56,7 +56,9 @@ class Kernel:
         self._ledger = Ledger(problem)
         self._count = 0
 
-    def check(self, question: Question, steps: Sequence[Step], outcome: Outcome) -> tuple[Checked, ...]:
+    def check(
+        self, question: Question, steps: Sequence[Step], outcome: Outcome
+    ) -> tuple[Checked, ...]:
         """Accept the steps for one question. Later questions may use their results."""
         work = _Work(self._problem, self._ledger.copy(), question)
         checked = []
@@ -113,10 +115,15 @@ class _Work:
                 require(isinstance(step, Lemma) or joined, "the chain is broken")
             case Unknown(letter, quantity):
                 taken = {x for node in subjects(self._question) for x in letters(node)}
-                taken |= {*self.problem.letters, *(Letter(s.name) for s in (*self._chances, *self.ledger.solved))}
+                taken |= {
+                    *self.problem.letters,
+                    *(Letter(s.name) for s in (*self._chances, *self.ledger.solved)),
+                }
                 require(letter not in taken and type(quantity) is Prob, "the unknown is not new")
                 self._chances.add(letter.symbol)
-                self.ledger.derived[self.space.measure(quantity)] = Source(letter.symbol, step=number)
+                self.ledger.derived[self.space.measure(quantity)] = Source(
+                    letter.symbol, step=number
+                )
             case Substitute(target, values):
                 self._substitute(target, values)
             case Sweep():
@@ -148,17 +155,25 @@ class _Work:
                 self._law(law)
             formula = replaced(formula, {law.claim.left: law.claim.right for law in step.dropped})
         if step.law.ground is Ground.INCLUSION:
-            require((claim.left, claim.right) == (target, formula) and is_zero(step.value), "only 0 is inherited")
+            require(
+                (claim.left, claim.right) == (target, formula) and is_zero(step.value),
+                "only 0 is inherited",
+            )
         elif (claim.left, claim.sign, claim.right) != (target, "=", step.formula):
             require(isinstance(target, Quantity), "only a quantity can be solved for")
             check_rearrangement(self.space, claim, target, formula, self.ledger)
             if step.law.ground is Ground.INDEPENDENCE and type(claim.right) is Prob:
-                require(self._can_happen(self.space.key(claim.left.given)), "the condition may be impossible")
+                require(
+                    self._can_happen(self.space.key(claim.left.given)),
+                    "the condition may be impossible",
+                )
         require(equal(self.ledger.value(formula), step.value), "the arithmetic is wrong")
         proviso = None
         if isinstance(formula, Over) and symbols_of(step.value) | self._symbols_used():
             is_typed = step.law.ground is Ground.GIVEN and claim.right == formula
-            proviso = None if is_typed or not isinstance(target, Quantity) else self._divisor(formula)
+            proviso = (
+                None if is_typed or not isinstance(target, Quantity) else self._divisor(formula)
+            )
         if isinstance(target, Quantity):
             self.ledger.derived[self.space.measure(target)] = Source(step.value, step=number)
         return proviso
@@ -184,7 +199,9 @@ class _Work:
     def _equation_holds(self, law: Law) -> None:
         self._law(law)
         conditions = [self.space.key(quantity.given) for quantity in quantities(law.claim)]
-        require(all(map(self._can_happen, conditions)), "a condition in the equation may be impossible")
+        require(
+            all(map(self._can_happen, conditions)), "a condition in the equation may be impossible"
+        )
 
     def _solve(self, step: Solve, number: int) -> Value | None:
         claim, symbol = step.law.claim, step.letter.symbol
@@ -214,17 +231,31 @@ class _Work:
         value = self.ledger.value(target)
         points = [{symbol: root} for symbol, roots in self._cases.items() for root in roots] or [{}]
         require(len(points) == len(values), "a root has been left out")
-        require(all(equal(at(value, p), v) for p, v in zip(points, values, strict=True)), "a value is wrong")
+        require(
+            all(equal(at(value, p), v) for p, v in zip(points, values, strict=True)),
+            "a value is wrong",
+        )
 
     def _sweep(self, step: Sweep) -> None:
         symbol = step.letter.symbol
         value = sympy.cancel(to_sympy(self.ledger.value(step.target)))
         top, bottom = sympy.fraction(value)
-        require(symbol in self._chances and value.free_symbols == {symbol}, "that is not one unknown chance")
-        require(max(sympy.degree(top, symbol), sympy.degree(bottom, symbol)) <= 1, "it may not be monotone")
+        require(
+            symbol in self._chances and value.free_symbols == {symbol},
+            "that is not one unknown chance",
+        )
+        require(
+            max(sympy.degree(top, symbol), sympy.degree(bottom, symbol)) <= 1,
+            "it may not be monotone",
+        )
         points = [{symbol: end.value} for end in (ZERO, ONE)]
-        require(holds(at(bottom, points[0]) * at(bottom, points[1]), ">", ZERO.value), "it has a pole")
-        require(all(equal(at(value, p), end) for p, end in zip(points, step.ends, strict=True)), "an end is wrong")
+        require(
+            holds(at(bottom, points[0]) * at(bottom, points[1]), ">", ZERO.value), "it has a pole"
+        )
+        require(
+            all(equal(at(value, p), end) for p, end in zip(points, step.ends, strict=True)),
+            "an end is wrong",
+        )
 
     def _separation(self, step: Separation) -> None:
         space = self.space

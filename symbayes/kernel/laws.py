@@ -9,12 +9,12 @@ from symbayes.algebra.nodes import (
     Over,
     Prob,
     Relation,
-    Times,
     Typed,
     find,
     quantities,
     unfolded,
 )
+from symbayes.algebra.products import says
 from symbayes.derivation import Ground, Law
 from symbayes.problem import Problem
 
@@ -36,7 +36,11 @@ def check_law(problem: Problem, law: Law, assumed: frozenset[Key]) -> None:
         case Ground.GIVEN:
             require((claim, *law.lines) in problem.claims, "no such given is on that line")
         case Ground.INDEPENDENCE:
-            require(_is_independence(problem, law), "the stated independence does not give this")
+            graphs = [graph for graph in problem.independences if graph.lines == law.lines]
+            require(
+                any(says(problem.space, graph, claim) for graph in graphs),
+                "the stated independence does not give this",
+            )
         case Ground.COUNTING:
             require(_is_count(problem, claim), "the outcomes are miscounted, or not equally likely")
         case Ground.INCLUSION:
@@ -51,23 +55,6 @@ def _is_identity(problem: Problem, claim: Relation) -> bool:
     # One arbitrary point says nothing about a function that is defined by cases.
     cases = any(quantities(call) for call in find(unfolded(claim), Call))
     return not cases and is_identity(problem.space, claim)
-
-
-def _is_independence(problem: Problem, law: Law) -> bool:
-    """`P(E | C ∩ D) = P(E | C)`, or `P(E₁ ∩ .. ∩ Eₙ | C) = P(E₁ | C) .. P(Eₙ | C)`."""
-    space, left, right = problem.space, law.claim.left, law.claim.right
-    factors = right.args if isinstance(right, Times) else (right,)
-    if law.claim.sign != "=" or not all(type(part) is Prob for part in (left, *factors)):
-        return False
-    graphs = [graph for graph in problem.independences if graph.lines == law.lines]
-    _, joint, given = space.measure(left)
-    events = [space.key(factor.event) for factor in factors]
-    conditions = {space.key(factor.given) for factor in factors}
-    if space.diagram.all_of((*events, given)) != joint:
-        return False
-    if len(events) == 1:
-        return any(graph.drops(events[0], given, min(conditions)) for graph in graphs)
-    return conditions == {given} and any(graph.separates(events, given) for graph in graphs)
 
 
 def _is_count(problem: Problem, claim: Relation) -> bool:
@@ -94,4 +81,6 @@ def _is_range(problem: Problem, claim: Relation, assumed: frozenset[Key]) -> boo
     if (claim.sign, claim.right) == (">", ZERO):
         return problem.can_happen(joint, assumed)
     ends = ((">=", ZERO), ("<=", ONE))
-    return (claim.sign, claim.right) in ends and (given == ALWAYS or problem.can_happen(given, assumed))
+    return (claim.sign, claim.right) in ends and (
+        given == ALWAYS or problem.can_happen(given, assumed)
+    )

@@ -180,8 +180,8 @@ class Grammar:
         """As TeX reads them: `\\frac34` is three quarters."""
         cursor = self.cursor
         if cursor.kind == "number" and len(cursor.text) == 2 and cursor.text.isdigit():
-            top, bottom = cursor.take()
-            return Typed.whole(int(top)), Typed.whole(int(bottom))
+            top, bottom = divmod(int(cursor.take()), 10)
+            return Typed.whole(top), Typed.whole(bottom)
         return self._argument(), self._argument()
 
     def _argument(self) -> Formula:
@@ -190,9 +190,9 @@ class Grammar:
             return self.group()
         if cursor.kind == "number" and len(cursor.text) == 1:
             return Typed(cursor.text, Fraction(cursor.take()))
-        if cursor.kind == "word" and (len(cursor.text) == 1 or cursor.text[0] == "\\"):
-            return Letter(spelling(cursor.take()))
-        cursor.fail("Put each part in braces, as in \\frac{1}{20}.")
+        if cursor.kind != "word" or (len(cursor.text) > 1 and cursor.text[0] != "\\"):
+            cursor.fail("Put each part in braces, as in \\frac{1}{20}.")
+        return Letter(spelling(cursor.take()))
 
     def function(self, name: str) -> Formula:
         cursor = self.cursor
@@ -238,7 +238,9 @@ class Grammar:
         cursor.expect("}", advice)
         cursor.expect("^", advice)
         if cursor.kind == "infinity" or cursor.peek() == "infinity":
-            cursor.move(cursor.at + 1 if cursor.kind == "infinity" else cursor.after_bracket(cursor.at))
+            cursor.move(
+                cursor.at + 1 if cursor.kind == "infinity" else cursor.after_bracket(cursor.at)
+            )
             return [index, first, Infinity()]
         if cursor.kind == "number" and cursor.text.isdigit():
             return [index, first, Typed(cursor.text, Fraction(cursor.take()[:20]))]

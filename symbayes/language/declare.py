@@ -41,7 +41,9 @@ def partitions(space: Space, listings: Sequence[Listing]) -> tuple[dict[int, int
     uniform, others = {}, []
     lists = [s for s in listings if s.kind in ("partition", "uniform", "exclusive")]
     seen: dict[object, int] = {}
-    for listing in sorted(lists, key=lambda s: (s.name is None, s.kind == "exclusive", -len(s.items))):
+    for listing in sorted(
+        lists, key=lambda s: (s.name is None, s.kind == "exclusive", -len(s.items))
+    ):
         values = _outcomes(listing)
         identity = (listing.name and fold(listing.name.text), frozenset(values))
         if values and identity in seen:  # "partition X: .." and "uniform X: .." may both be there
@@ -66,7 +68,9 @@ def _outcomes(listing: Listing) -> list[Outcome]:
         if count > 1:
             twice = listing.items[values.index(value)].text
             message = f"'{twice}' is listed twice (case and spacing do not tell names apart)."
-            raise ProblemError("syntax", f"{message} Give each value its own name.", (listing.line,))
+            raise ProblemError(
+                "syntax", f"{message} Give each value its own name.", (listing.line,)
+            )
     return values
 
 

@@ -23,7 +23,9 @@ from symbayes.language.arithmetic import FUNCTIONS, Grammar
 from symbayes.language.numerals import numeral
 from symbayes.language.tokens import CLOSERS, OVERLINES, SIGNS, Cursor, spelling
 
-_ENDS_NAME = frozenset((*SIGNS, *CLOSERS.values(), "|", ",", "and", "or", "end", "prime", "^", ":", "->"))
+_ENDS_NAME = frozenset(
+    (*SIGNS, *CLOSERS.values(), "|", ",", "and", "or", "end", "prime", "^", ":", "->")
+)
 _ENDS_EVENT = _ENDS_NAME - SIGNS - {"^", "prime"}
 _ARITHMETIC = frozenset((*SIGNS, "+", "-", "*", "/"))
 _SHORT = re.compile(r"[A-Z](?:_?[0-9]+)?")
@@ -180,7 +182,9 @@ def _bracketed(cursor: Cursor) -> Event:
 
 
 def _no_event(cursor: Cursor) -> NoReturn:
-    found = "An event is missing" if cursor.kind in _ENDS_NAME else f"'{cursor.text}' is not an event"
+    found = (
+        "An event is missing" if cursor.kind in _ENDS_NAME else f"'{cursor.text}' is not an event"
+    )
     cursor.fail(f"{found}. Type a name, such as A or rain.")
 
 
@@ -191,10 +195,10 @@ def _plain_event(cursor: Cursor, end: int) -> Event:
     if end - first == 3 and re.fullmatch(r"[A-Z]-[A-Z]", text):
         cursor.fail(f"'-' does not join events. {_NOT_A_SIGN['-']}", first + 1)
     if not text.isascii() and len(text) == 1:
-        letter, *marks = unicodedata.normalize("NFD", text)
-        if marks == [OVERLINES[0]]:  # Ā is one character once the bar has merged with the letter
+        parts = unicodedata.normalize("NFD", text)
+        if parts[1:] == OVERLINES[0]:  # Ā is one character once the bar has merged with the letter
             cursor.notation.setdefault("not", "bar")
-            return No(Name(letter))
+            return No(Name(parts[0]))
     return result
 
 
@@ -216,7 +220,10 @@ def _name_end(cursor: Cursor, start: int, hyphens: bool = True) -> int:
                 return at + 1
             tight = cursor.touches_last(at + 1) and kinds[at + 1] in ("word", "number")
             signed = at == start and cursor.texts[at + 1] == "ve"
-            if not (tight and (signed or (hyphens and kind == "-" and at > start and cursor.touches_last(at)))):
+            if not (
+                tight
+                and (signed or (hyphens and kind == "-" and at > start and cursor.touches_last(at)))
+            ):
                 return at
         else:
             return at
@@ -292,4 +299,4 @@ class _OnVariables(Grammar):
         end = _name_end(cursor, cursor.at, hyphens=False)
         if cursor.kinds[end] == "(" and cursor.texts[end - 1].lower() in FUNCTIONS:
             end -= 1
-        return _take_name(cursor, end)  # type: ignore[return-value]
+        return _take_name(cursor, end)

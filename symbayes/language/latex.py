@@ -14,8 +14,17 @@ from symbayes.algebra.nodes import Formula, Series, Typed, Word, call
 # Each command, and its LaTeX with the operands left open.
 SERIES = {rf"\{name}": rf"\{name}_{{#=#}}^{{#}} #" for name in ("sum", "prod")}
 FENCES = {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
-FUNCTIONS = {rf"\{name}" for name in ("ln", "log", "sin", "cos", "tan", "arcsin", "arccos", "arctan")}
-UNICODE = {"∑": r"\sum", "∏": r"\prod", "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil"}
+FUNCTIONS = {
+    rf"\{name}" for name in ("ln", "log", "sin", "cos", "tan", "arcsin", "arccos", "arctan")
+}
+UNICODE = {
+    "∑": r"\sum",
+    "∏": r"\prod",
+    "⌊": r"\lfloor",
+    "⌋": r"\rfloor",
+    "⌈": r"\lceil",
+    "⌉": r"\rceil",
+}
 
 
 def formula(skeleton: str, operands: list[Formula]) -> Formula:

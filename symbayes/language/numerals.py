@@ -65,7 +65,11 @@ def _with_percent(cursor: Cursor, in_list: bool) -> Typed:
         elif (part := _SHARE_OF_A_PERCENT.match(line, end)) and value < int(part["under"]):
             text, value, end = text + part[0], value / int(part["under"]), part.end()
     if percent := _PERCENT_SIGN.match(line, end):
-        text, value, end = text + "%", Fraction(value.numerator, value.denominator * 100), percent.end()
+        text, value, end = (
+            text + "%",
+            Fraction(value.numerator, value.denominator * 100),
+            percent.end(),
+        )
     cursor.skip_to(end)
     return Typed(text, value)
 

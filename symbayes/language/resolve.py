@@ -100,6 +100,7 @@ class _Resolver:
         self.source = source
         self.space = Space()
         self.mentions = [(statement, _Mentions(statement)) for statement in source.statements]
+        self._is_one_spelling = True
         self.lets: dict[str, Formula] = {}
         self.letters: dict[str, Letter] = {}
 
@@ -126,7 +127,8 @@ class _Resolver:
         self._define()
         uniform, overlapping = declare.partitions(self.space, listings)
         self._declare_names()
-        questions, claims, requires = [], [], []
+        questions, requires = [], []
+        claims: list[tuple[Relation, int]] = []
         for statement, mentions in self.mentions:
             if isinstance(statement, Claims):
                 with self._line(statement.line):
@@ -198,11 +200,15 @@ class _Resolver:
             for name in reversed(mentions.names)
         }
         # Questions first: events that are asked about together then sit together in the diagram.
-        for _, mentions in sorted(self.mentions, key=lambda pair: not isinstance(pair[0], Question)):
+        for _, mentions in sorted(
+            self.mentions, key=lambda pair: not isinstance(pair[0], Question)
+        ):
             for name in mentions.names:
                 text = fresh.get(fold(name.text))
                 if text is not None and not space.knows(text):
                     space.add_event(text)
+        texts = {name.text for _, mentions in self.mentions for name in mentions.names}
+        self._is_one_spelling = all(space.spellings.get(fold(text), text) == text for text in texts)
 
     def _read(self, node: _T) -> _T:
         """With each phrase such as `X-Y` read as the name or as the arithmetic that it is."""
@@ -217,6 +223,12 @@ class _Resolver:
         return name if is_name else arithmetic
 
     def _rewritten(self, node: _T, mentions: _Mentions) -> _T:
+        spellings = self.space.spellings
+        if not self._is_one_spelling:
+            others = {
+                name: Name(spellings.get(fold(name.text), name.text)) for name in find(node, Name)
+            }
+            node = replaced(node, others)
         if not mentions.rewritable:
             return node
         node = self._read(self._with_letters(node))
@@ -240,7 +252,9 @@ class _Resolver:
                 self.space.cells(item)
             return AskIndependent(items, given, question.line)
         if isinstance(question, Prove):
-            question = Prove(tuple(self._rewritten(c, mentions) for c in question.claims), question.line)
+            question = Prove(
+                tuple(self._rewritten(c, mentions) for c in question.claims), question.line
+            )
             parts: Sequence[Basic] = question.claims
         else:
             formula = self._rewritten(question.formula, mentions)
@@ -258,7 +272,9 @@ class _Resolver:
             if listing.kind == "independent":
                 with self._line(listing.line):
                     items = tuple(map(self._read, listing.items))
-                    listing = replace(listing, items=items, given=tuple(map(self._read, listing.given)))
+                    listing = replace(
+                        listing, items=items, given=tuple(map(self._read, listing.given))
+                    )
                     graphs.append(structure.independence(self.space, listing))
         if arrows := [listing for listing in listings if listing.kind == "network"]:
             with self._line(arrows[0].line):
@@ -292,7 +308,9 @@ def _pointed(links: list[Relation]) -> list[Relation]:
         return links
     sides = [links[0].left, *(link.right for link in links)]
     constant = next((side for side in reversed(sides) if not quantities(side)), None)
-    return links if constant is None else [equation(s, constant) for s in sides if s is not constant]
+    return (
+        links if constant is None else [equation(s, constant) for s in sides if s is not constant]
+    )
 
 
 def _check_constants(formula: Formula) -> None:
@@ -309,7 +327,9 @@ def _require_known(asked: list[Letter], known: dict[str, Letter]) -> None:
     for letter in asked:
         if fold(letter.text) not in known:
             close = nearest(letter.text, [other.text for other in known.values()])
-            advice = f"Did you mean '{close}'?" if close else f"For an event, type P({letter.text})."
+            advice = (
+                f"Did you mean '{close}'?" if close else f"For an event, type P({letter.text})."
+            )
             raise unknown(letter.text, f"No given mentions the symbol '{letter.text}'. {advice}")
 
 
@@ -347,8 +367,13 @@ def _in_order(
 
 def _free(body: Basic, kind: type[Name] | type[Letter]) -> list[Any]:
     """The uses of other definitions. A name in a comparison is a variable or a value instead."""
-    found = find(body, kind | Relation)  # type: ignore[arg-type, var-annotated]
-    return [part for part in found if not isinstance(part, Relation)]
+    if isinstance(body, kind):
+        return [body]
+    return (
+        []
+        if isinstance(body, Relation)
+        else [use for part in body.args for use in _free(part, kind)]
+    )
 
 
 def _extent(node: Basic) -> tuple[int, int]:

@@ -232,16 +232,23 @@ def _partition(cursor: Cursor, keyword: str) -> list[Statement]:
 
 def _values(cursor: Cursor, named: bool) -> list[Event | Formula]:
     first = cursor.at
-    is_range = ".." in cursor.kinds[first : first + 4] and "," not in cursor.kinds[first : first + 3]
+    is_range = (
+        ".." in cursor.kinds[first : first + 4] and "," not in cursor.kinds[first : first + 3]
+    )
     if not named and not is_range:
         return [events.event(cursor)]
     if cursor.kind == "not":
-        cursor.fail("A variable's value is a name or a number. Type it as one word, such as not_ill.")
+        cursor.fail(
+            "A variable's value is a name or a number. Type it as one word, such as not_ill."
+        )
     item = events.side(cursor, in_list=True)
     if not cursor.accept(".."):
         item = item.args[0] if isinstance(item, events.Phrase) else item
         return [item if isinstance(item, Name | Typed) else _number(cursor, item, first)]
-    ends = _number(cursor, item, first).value, _number(cursor, events.side(cursor, True), first).value
+    ends = (
+        _number(cursor, item, first).value,
+        _number(cursor, events.side(cursor, True), first).value,
+    )
     if ends[0].denominator != 1 or ends[1].denominator != 1 or ends[0] > ends[1]:
         cursor.fail("A range runs upwards between whole numbers, as in 1..6.", first)
     if ends[1] - ends[0] >= limits.VALUES:

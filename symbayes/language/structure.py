@@ -1,8 +1,8 @@
 """`independent` lines and networks, as graphs over keys."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 
 from symbayes import limits
@@ -41,15 +41,17 @@ def network(space: Space, arrows: Sequence[Listing]) -> Independence:
             parents.setdefault(node, {})
         parents[child].update(dict.fromkeys(sources, listing.line))
 
-    def by_name(nodes: dict[frozenset[Key], object] | dict[frozenset[Key], int]) -> list[frozenset[Key]]:
+    def by_name(
+        nodes: Iterable[frozenset[Key]],
+    ) -> list[frozenset[Key]]:
         return sorted(nodes, key=lambda node: natural(names[node].text))
 
     try:
-        sorter = TopologicalSorter({node: by_name(parents[node]) for node in by_name(dict(names))})
+        sorter = TopologicalSorter({node: by_name(parents[node]) for node in by_name(names)})
         order = list(sorter.static_order())
     except CycleError as error:
         cycle = error.args[1]
-        lines = sorted({parents[child][parent] for parent, child in zip(cycle, cycle[1:], strict=False)})
+        lines = sorted({parents[child][parent] for parent, child in pairwise(cycle)})
         path = " -> ".join(names[node].text for node in cycle)
         message = f"The arrows go round in a cycle: {path}. Remove or reverse one of them."
         raise ProblemError("syntax", message, tuple(lines)) from None
@@ -57,7 +59,9 @@ def network(space: Space, arrows: Sequence[Listing]) -> Independence:
     return Independence(
         space.diagram,
         nodes=tuple(space.cells(names[node]) for node in order),
-        parents=tuple(tuple(position[parent] for parent in by_name(parents[node])) for node in order),
+        parents=tuple(
+            tuple(position[parent] for parent in by_name(parents[node])) for node in order
+        ),
         contexts=(ALWAYS,),
         lines=tuple(sorted({listing.line for listing in arrows})),
         is_network=True,

@@ -51,7 +51,11 @@ _SPELLINGS = {
 }
 _KINDS = {sign: sign for sign in "){}+-,:?!._"}
 _KINDS |= {text: kind for kind, texts in _SPELLINGS.items() for text in texts.split()}
-_KINDS |= {w: _KINDS[w.lower()] for k in ("not", "and", "with", "or", "given") for w in (k.title(), k.upper())}
+_KINDS |= {
+    w: _KINDS[w.lower()]
+    for k in ("not", "and", "with", "or", "given")
+    for w in (k.title(), k.upper())
+}
 
 _NOT_LETTERS = SUPERSCRIPTS + VULGAR + "ᶜ"
 # The extra ranges are the vowel signs of Indic and Thai scripts, which `\w` leaves out.

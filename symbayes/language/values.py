@@ -73,15 +73,20 @@ class Values(Grammar):
         if cursor.text == "P":
             return cursor.texts[cursor.at + 2 : cursor.at + 5] == ["1", "-", "P"]
         inside = self._bracket()
-        if _ONLY_IN_EVENTS.intersection(inside) or "^" in inside[-2:-1] and inside[-1] == "word":
+        if _ONLY_IN_EVENTS.intersection(inside) or ("^" in inside[-2:-1] and inside[-1] == "word"):
             return False
-        return inside[:1] == ["number"] or any(k in ("+", "-", "*", "/", "frac") for k in inside[:-1])
+        return inside[:1] == ["number"] or any(
+            k in ("+", "-", "*", "/", "frac") for k in inside[:-1]
+        )
 
     def _refuse_unknown_function(self) -> None:
         """`n(A)` and `foo(2, 3)` must not pass for products of symbols."""
         cursor = self.cursor
         inside = self._bracket()
-        if _ONLY_IN_EVENTS.intersection(inside) - {"|"} or inside in (["word"], ["word", "|", "word"]):
+        if _ONLY_IN_EVENTS.intersection(inside) - {"|"} or inside in (
+            ["word"],
+            ["word", "|", "word"],
+        ):
             known = "P(..), count(..) or odds(..)"
         elif inside[1:2] == [","] or (len(cursor.text) > 2 and inside == ["number"]):
             known = "choose(n, k), binomial(k, n, p), factorial(n), sqrt(x) or exp(x)"

@@ -18,7 +18,9 @@ from symbayes.limits import Budget
 # table has a row for each of some disjoint conditions that cover everything.
 Row: TypeAlias = list[tuple[int, Any]]
 Table: TypeAlias = list[tuple[Key, Row]]
-_TOO_DENSE = "This network is too densely connected to work out exactly. Use fewer arrows or values."
+_TOO_DENSE = (
+    "This network is too densely connected to work out exactly. Use fewer arrows or values."
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,10 @@ class Network:
             entries = {}
             for condition, row in self._table(level):
                 shares = [
-                    (value, chance if mask.bit_count() == 1 else chance * Fraction(1, mask.bit_count()))
+                    (
+                        value,
+                        chance if mask.bit_count() == 1 else chance * Fraction(1, mask.bit_count()),
+                    )
                     for mask, chance in row
                     for value in (_values(mask) if chance != 0 and chance else ())
                 ]
@@ -91,10 +96,12 @@ class Network:
         diagram, factors, nodes = self._diagram, [], {key}
         levels = sorted(diagram.support(key))
         for step, level in enumerate(levels):
-            entries = {}
+            entries: dict[tuple[int, ...], int] = {}
             for node in nodes:
                 tested = diagram.level[node] == level
-                for child, mask in diagram.edges[node] if tested else ((node, diagram.every(level)),):
+                for child, mask in (
+                    diagram.edges[node] if tested else ((node, diagram.every(level)),)
+                ):
                     if child != NEVER:
                         entries.update({(node, value, child): 1 for value in _values(mask)})
             factors.append(_Factor((-1 - step, level, -2 - step), entries))
@@ -124,19 +131,25 @@ def _restricted(factor: _Factor, cube: dict[int, int]) -> _Factor:
         return factor
     free = [i for i, level in enumerate(factor.scope) if cube.get(level, 0).bit_count() != 1]
     pick = _picker(free)
-    return _Factor(pick(factor.scope), {pick(values): n for values, n in entries.items()}, factor.divisor)
+    return _Factor(
+        pick(factor.scope), {pick(values): n for values, n in entries.items()}, factor.divisor
+    )
 
 
 def _multiplied(a: _Factor, b: _Factor, summed: int | None, budget: Budget) -> _Factor:
     """The product of two factors, summed over one variable if that is given."""
     shared = [level for level in a.scope if level in b.scope]
     from_a = _picker([i for i, level in enumerate(a.scope) if level != summed])
-    from_b = _picker([i for i, level in enumerate(b.scope) if level not in a.scope and level != summed])
+    from_b = _picker(
+        [i for i, level in enumerate(b.scope) if level not in a.scope and level != summed]
+    )
     a_key, b_key = (_picker([f.scope.index(level) for level in shared]) for f in (a, b))
     matches: dict[tuple[int, ...], list[tuple[tuple[int, ...], Any]]] = {}
     for values, number in b.entries.items():
         matches.setdefault(b_key(values), []).append((from_b(values), number))
-    cost = max((len(getattr(next(iter(f.entries.values()), 0), "terms", "1")) for f in (a, b)), default=1)
+    cost = max(
+        (len(getattr(next(iter(f.entries.values()), 0), "terms", "1")) for f in (a, b)), default=1
+    )
     budget.spend(len(a.entries) * len(b.entries) // max(1, len(matches)) * cost**2)
     entries: dict[tuple[int, ...], Any] = {}
     for values, number in a.entries.items():

@@ -97,7 +97,9 @@ class Regions(Frame):
         keys = [*part.keys, *(measure.joint for measure, _ in part.uniform())]
         for graph in part.graphs:
             if part.size(graph) > limits.REGIONS:
-                raise too_large("Too many events are tied together here. Give more of their values.")
+                raise too_large(
+                    "Too many events are tied together here. Give more of their values."
+                )
             keys += (cell for cells in part.nodes(graph) for cell in cells)
         if part.is_small:
             keys += (cell for level in part.axes for cell in part.cells(level))
@@ -163,7 +165,10 @@ class Tables(Frame):
         around = frozenset().union(*map(diagram.support, graph.contexts))
         nodes = zip(levels, part.nodes(graph), strict=True)
         return (
-            all(len(level) == 1 and set(cells) == set(part.cells(min(level))) for level, cells in nodes)
+            all(
+                len(level) == 1 and set(cells) == set(part.cells(min(level)))
+                for level, cells in nodes
+            )
             and len(around.union(*levels)) == len(around) + len(levels)
             and len(graph.contexts) == prod(len(part.axes[level]) for level in around)
         )
@@ -180,7 +185,9 @@ class Tables(Frame):
         if level not in self._tables:
             parents = [self._part.cells(parent) for parent in self._parents[level]]
             if prod(map(len, parents)) > limits.VALUES * 2:
-                raise too_large("Too many events are tied together here. Give more of their values.")
+                raise too_large(
+                    "Too many events are tied together here. Give more of their values."
+                )
             conditions = (self._diagram.all_of(row) for row in product(*parents))
             self._tables[level] = [(given, self._row(level, given)) for given in conditions]
         return self._tables[level]
@@ -190,12 +197,14 @@ class Tables(Frame):
         both = self._diagram.both
         cells = self._part.cells(level)
         measures = [chance(both(cell, given), given) for cell in cells]
-        entries = [self._known.get(measure) for measure in measures]
+        entries: list[Any] = [self._known.get(measure) for measure in measures]
         last = max((i for i, entry in enumerate(entries) if entry is None), default=None)
         rest = Polynomial.of(1)
         for i, entry in enumerate(entries):
             if i != last:
-                entries[i] = Polynomial.unknown(("entry", *measures[i][1:])) if entry is None else entry
+                entries[i] = (
+                    Polynomial.unknown(("entry", *measures[i][1:])) if entry is None else entry
+                )
                 rest -= entries[i]
         if last is None:
             self._constraints.append(Constraint(rest, "="))
@@ -207,7 +216,9 @@ class Tables(Frame):
                 self._entries[chance(both(opposite(cell), given), given)] = -entry + 1
             if not isinstance(entry, Fraction) or entry < 0:
                 self._constraints.append(Constraint(Polynomial.of(entry), ">="))
-        return list(zip(self._part.axes.get(level, [self._diagram.every(level)]), entries, strict=True))
+        return list(
+            zip(self._part.axes.get(level, [self._diagram.every(level)]), entries, strict=True)
+        )
 
     def mass(self, key: Key) -> Polynomial:
         return Polynomial.of(self._network.mass(key))

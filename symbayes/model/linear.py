@@ -65,13 +65,19 @@ class Polytope:
         at = program.point()
         scale = at.get(_ONE, Fraction(1))
         pairs = self._columns.items()
-        return {u: tidy((at.get(c, 0) - at.get(c + 1, 0)) / scale) for u, c in pairs if c in at or c + 1 in at}
+        return {
+            u: tidy((at.get(c, 0) - at.get(c + 1, 0)) / scale)
+            for u, c in pairs
+            if c in at or c + 1 in at
+        }
 
     def _find(self, extra: Sequence[Constraint]) -> dict[Unknown, Value] | None:
         """Strict inequalities share one margin, which must come out positive."""
         constraints = [*self._constraints, *extra]
         cap = {_MARGIN: 1, next(self._next): 1, RIGHT: 1}
-        program = Program([{_ONE: 1, RIGHT: 1}, cap, *self._equations(constraints, True)], self._sign_of)
+        program = Program(
+            [{_ONE: 1, RIGHT: 1}, cap, *self._equations(constraints, True)], self._sign_of
+        )
         if not program.feasible or self._sign_of(program.maximum({_MARGIN: 1})) <= 0:
             return None
         point = self._vertex(program)

@@ -13,14 +13,24 @@ from sympy import Basic, Symbol
 from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
 from symbayes.algebra.exact import Point, Undefined, Value, ascending, tidy
 from symbayes.algebra.independence import Independence, connected
-from symbayes.algebra.nodes import ZERO, Count, Formula, Letter, Prob, Relation, equation, letters, quantities
+from symbayes.algebra.nodes import (
+    ZERO,
+    Count,
+    Formula,
+    Letter,
+    Prob,
+    Relation,
+    equation,
+    letters,
+    quantities,
+)
 from symbayes.algebra.polynomial import Unknown
 from symbayes.algebra.space import Measure
 from symbayes.errors import ProblemError, too_large
 from symbayes.model.frames import SHOWN_REGIONS, Frame, Part, Regions, Tables
 from symbayes.model.system import SHARE, System, Task, linearised, reduced
 from symbayes.model.witness import RowConflict, Witness, find_witness, sample_points
-from symbayes.outcome import Example, Exact, NotDefined, Range, Several, Undetermined
+from symbayes.outcome import Exact, Example, NotDefined, Range, Several, Undetermined
 from symbayes.problem import Problem
 
 if TYPE_CHECKING:
@@ -91,7 +101,11 @@ class Model:
                 members.setdefault(group, ([], []))[side].append(index)
         problem = self.problem
         return [
-            Part(problem, tuple(problem.givens[i] for i in a), tuple(problem.independences[i] for i in b))
+            Part(
+                problem,
+                tuple(problem.givens[i] for i in a),
+                tuple(problem.independences[i] for i in b),
+            )
             for a, b in members.values()
         ]
 
@@ -105,11 +119,15 @@ class Model:
         return Part(
             problem,
             tuple(g for g, own in zip(problem.givens, of_givens, strict=True) if own in wanted),
-            tuple(g for g, own in zip(problem.independences, of_graphs, strict=True) if own in wanted),
+            tuple(
+                g for g, own in zip(problem.independences, of_graphs, strict=True) if own in wanted
+            ),
             tuple(key for measure in measures for key in (measure.joint, measure.given)),
         )
 
-    def example(self, claims: Sequence[Relation] = (), defined: Sequence[Formula] = ()) -> Example | None:
+    def example(
+        self, claims: Sequence[Relation] = (), defined: Sequence[Formula] = ()
+    ) -> Example | None:
         """A way for the givens and the claims to hold, in which the formulas have values."""
         found = self._solve(Task(self.part([*claims, *defined]), tuple(claims), tuple(defined)))
         return found and _example(*found)
@@ -126,7 +144,10 @@ class Model:
         if systems[0].polytope.point is None:
             return None
         if systems[0].is_linear:
-            found: tuple[System, dict[Unknown, Value] | None] = systems[0], systems[0].polytope.point
+            found: tuple[System, dict[Unknown, Value] | None] = (
+                systems[0],
+                systems[0].polytope.point,
+            )
         else:
             found = _by_solver(systems, lambda _, solver: solver.point())
         system, point = found
@@ -136,13 +157,14 @@ class Model:
 
     def settle(self, formula: Formula) -> Range:
         """The values that a formula takes wherever it has one, with every symbol as an unknown."""
+        measures = [self.problem.space.measure(quantity) for quantity in quantities(formula)]
+        has_symbols = self.problem.letters or letters(formula)
+        if self.witness and not has_symbols and self.witness.fixes(measures):
+            try:
+                return Exact(tidy(self.witness.value(formula)))
+            except Undefined:
+                return NotDefined()
         task = Task(self.part([formula]), goals=(formula,))
-        if self.witness and not self.problem.letters and not letters(formula):
-            if self.witness.fixes([self.problem.space.measure(q) for q in quantities(formula)]):
-                try:
-                    return Exact(tidy(self.witness.value(formula)))
-                except Undefined:
-                    return NotDefined()
         systems = systems_for(task, lambda system: system.is_solvable)
         outcome = linear_range(systems[0]) or self._nonlinear_range(systems)
         if systems[0].is_relaxed and not isinstance(outcome, Exact | NotDefined):
@@ -183,7 +205,9 @@ class Model:
         if self.problem.can_happen(self.problem.space.key(condition.event)):
             return True
         with suppress(ProblemError):
-            system = systems_for(Task(self.part([condition]), (equation(condition, ZERO),)), lambda _: True)[0]
+            system = systems_for(
+                Task(self.part([condition]), (equation(condition, ZERO),)), lambda _: True
+            )[0]
             return system.polytope.point is None
         return False
 
@@ -210,7 +234,11 @@ def _attempts(part: Part) -> Iterator[tuple[type[Frame], bool]]:
     """Regions first, unless independence would need too many of them."""
     crowded = any(part.size(graph) > SHOWN_REGIONS for graph in part.graphs)
     frames: list[type[Frame]] = [Tables, Regions] if crowded else [Regions, Tables]
-    if crowded and Tables(part, {}).is_covered and max(map(part.size, part.graphs)) > 4 * SHOWN_REGIONS:
+    if (
+        crowded
+        and Tables(part, {}).is_covered
+        and max(map(part.size, part.graphs)) > 4 * SHOWN_REGIONS
+    ):
         frames = [Tables]
     named = any(given.stated and isinstance(given.stated.value, Symbol) for given in part.givens)
     for name_symbols, frame in product((False, True) if named else (False,), frames):

@@ -66,7 +66,9 @@ class Solver:
         for coefficient in coefficients:
             horner = horner * term + self._number(coefficient)
         margin = Fraction(1, 10**29)
-        return z3.And(horner == 0, term > self._number(near - margin), term < self._number(near + margin))
+        return z3.And(
+            horner == 0, term > self._number(near - margin), term < self._number(near + margin)
+        )
 
     def _polynomial(self, polynomial: Polynomial) -> Any:
         terms = [self._number(0)]
@@ -77,7 +79,9 @@ class Solver:
 
     def _model(self, *extra: Any) -> Any:
         for order in range(_ORDERS if self._effort else 1):
-            nlsat = z3.With(z3.Tactic("qfnra-nlsat", self._context), seed=order, shuffle_vars=order > 0)
+            nlsat = z3.With(
+                z3.Tactic("qfnra-nlsat", self._context), seed=order, shuffle_vars=order > 0
+            )
             solver = nlsat.solver()
             solver.set("rlimit", limits.SOLVER_WORK // (1 if self._effort else 10))
             solver.add(*self._facts, *extra)
@@ -93,7 +97,9 @@ class Solver:
         model = self._model()
         return None if model is None else self._solution(model)()
 
-    def values(self, goal: Quotient, most: int = _MOST_VALUES) -> tuple[list[tuple[Value, Solution]], bool]:
+    def values(
+        self, goal: Quotient, most: int = _MOST_VALUES
+    ) -> tuple[list[tuple[Value, Solution]], bool]:
         """Values of the goal with a solution for each, and whether they are all there are."""
         top, bottom = self._polynomial(goal.top), self._polynomial(goal.bottom)
         found: list[tuple[Value, Solution]] = []
@@ -123,7 +129,9 @@ class Solver:
 
 
 def _near(number: Any) -> Fraction:
-    fraction: Fraction = (number if z3.is_rational_value(number) else number.approx(32)).as_fraction()
+    fraction: Fraction = (
+        number if z3.is_rational_value(number) else number.approx(32)
+    ).as_fraction()
     return fraction
 
 

@@ -52,9 +52,13 @@ class Parameters:
             example = self._model.example(claims, [letter])
             assert example is not None
             value = example.symbols[letter.symbol]
-            near = value if isinstance(value, Fraction) else exact(sympy.floor(value * 10**9)) / 10**9
+            near = (
+                value if isinstance(value, Fraction) else exact(sympy.floor(value * 10**9)) / 10**9
+            )
             trials = (near + nudge / number for nudge in _NUDGES)
-            fitting = (v for v in trials if self._model.allows([*claims, equation(letter, written(v))]))
+            fitting = (
+                v for v in trials if self._model.allows([*claims, equation(letter, written(v))])
+            )
             point[letter.symbol] = next(fitting, value)
             claims = [*claims, equation(letter, written(point[letter.symbol]))]
         return point
@@ -63,7 +67,9 @@ class Parameters:
         """As `Model.settle`, but with formulas in the parameters where those say more."""
         model = self._model
         mentioned = [x for given in model.part([formula]).givens for x in given.letters]
-        free = sorted({x for x in (*mentioned, *letters(formula)) if x.symbol not in self.unknowns}, key=str)
+        free = sorted(
+            {x for x in (*mentioned, *letters(formula)) if x.symbol not in self.unknowns}, key=str
+        )
         if not free or not quantities(formula):
             return model.settle(formula)
         try:
@@ -77,7 +83,9 @@ class Parameters:
         with suppress(ProblemError):
             if outcome := self._in_parameters(formula, free):
                 return outcome
-        if isinstance(plain, Bounds):  # true of every value of the parameters, but not tight for each
+        if isinstance(
+            plain, Bounds
+        ):  # true of every value of the parameters, but not tight for each
             raise too_large("The range depends on the symbols in too many ways. Give them values.")
         return plain
 
@@ -121,7 +129,9 @@ class Parameters:
             return chosen
         if any(claim.negated() in chosen for claim in cases[0]):
             return self._outside(formula, cases[1:], chosen, budget)
-        attempts = (self._outside(formula, cases[1:], [*chosen, c.negated()], budget) for c in cases[0])
+        attempts = (
+            self._outside(formula, cases[1:], [*chosen, c.negated()], budget) for c in cases[0]
+        )
         return next((found for found in attempts if found is not None), None)
 
     def _envelope(self, formula: Formula, ends: list[End], beyond: str) -> End | None:

@@ -123,7 +123,9 @@ class Program:
         self._uses = Counter(column for row in equations for column in row)
         self._count = len(equations)
         marked = (r | {_FIRST_MARK - i: 1} if certify else r for i, r in enumerate(equations))
-        self.feasible = all(self._add(self._numbers.convert(row)) for row in marked) and self._start()
+        self.feasible = (
+            all(self._add(self._numbers.convert(row)) for row in marked) and self._start()
+        )
 
     def _add(self, row: Row) -> bool:
         row = self._without(row, [column for column in row if column in self._rows])
@@ -143,7 +145,9 @@ class Program:
             factor = row[pivot] * self._numbers.quotient(scale, other[pivot])
             self._budget.spend(len(other))
             for column, number in other.items():
-                result[column] = result[column] - factor * number if column in result else -factor * number
+                result[column] = (
+                    result[column] - factor * number if column in result else -factor * number
+                )
         self._budget.spend(len(row))
         return self._numbers.reduced({column: n for column, n in result.items() if n})
 
@@ -184,7 +188,9 @@ class Program:
         self._goal = self._without(row, [column for column in row if column in self._rows])
         sign_of, stalls = self._numbers.sign, 0
         while gains := [c for c, number in self._goal.items() if c >= 0 and sign_of(number) < 0]:
-            entering = min(gains, key=self._goal.__getitem__) if stalls < self._stalls else min(gains)
+            entering = (
+                min(gains, key=self._goal.__getitem__) if stalls < self._stalls else min(gains)
+            )
             leaving = self._tightest(entering)
             if leaving is None:
                 return None
@@ -200,7 +206,11 @@ class Program:
                 if RIGHT not in row:
                     return basic
                 rival = None if best is None else self._rows[best]
-                if not rival or self._numbers.sign(row[RIGHT] * rival[column] - rival[RIGHT] * row[column]) < 0:
+                if (
+                    not rival
+                    or self._numbers.sign(row[RIGHT] * rival[column] - rival[RIGHT] * row[column])
+                    < 0
+                ):
                     best = basic
         return best
 

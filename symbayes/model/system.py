@@ -12,7 +12,7 @@ from sympy import Dummy, Symbol
 from symbayes import limits
 from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
 from symbayes.algebra.evaluate import Arithmetic
-from symbayes.algebra.exact import Undefined, Value, exact, symbols_of
+from symbayes.algebra.exact import Undefined, Value, exact, symbols_of, to_sympy
 from symbayes.algebra.independence import Independence, factorisations
 from symbayes.algebra.nodes import MIRRORED, Count, Formula, Letter, Odds, Prob, Quantity, Relation
 from symbayes.algebra.polynomial import Polynomial, Quotient, Unknown
@@ -45,7 +45,9 @@ class System(Arithmetic):
     expanded in the frame's unknowns.
     """
 
-    def __init__(self, task: Task, frame: type[Frame], known: dict[Atom, Value], name_symbols: bool = False) -> None:
+    def __init__(
+        self, task: Task, frame: type[Frame], known: dict[Atom, Value], name_symbols: bool = False
+    ) -> None:
         self.task, self.known, self.kind = task, known, frame
         self.part = task.part
         self.space = self.part.problem.space
@@ -57,7 +59,9 @@ class System(Arithmetic):
         self._used: list[Atom] = []
         self._positive: set[Key] = {ALWAYS}
         self._dummies: dict[Any, tuple[Dummy, Quotient]] = {}
-        self.frame: Frame = Regions(self.part) if frame is Regions else Tables(self.part, self._entries())
+        self.frame: Frame = (
+            Regions(self.part) if frame is Regions else Tables(self.part, self._entries())
+        )
         self.goals: list[Quotient] = []
         try:
             self._translate()
@@ -72,7 +76,12 @@ class System(Arithmetic):
         }
         for given in self.part.givens:
             stated = given.stated
-            if stated and given.letters and not self._names and stated.value.is_polynomial():
+            if (
+                stated
+                and given.letters
+                and not self._names
+                and to_sympy(stated.value).is_polynomial()
+            ):
                 value = Quotient.of(self._from_sympy(stated.value))
                 entries.setdefault(stated.measure, value.top)
         return entries
@@ -144,7 +153,9 @@ class System(Arithmetic):
 
     def expanded(self, value: Quotient) -> Quotient:
         cleared = value.cleared()
-        return Quotient(cleared.top.substituted(self._meaning), cleared.bottom.substituted(self._meaning))
+        return Quotient(
+            cleared.top.substituted(self._meaning), cleared.bottom.substituted(self._meaning)
+        )
 
     def _meaning(self, unknown: Unknown) -> Polynomial:
         if isinstance(unknown, tuple) and unknown[0] == "mass":
@@ -195,7 +206,7 @@ class System(Arithmetic):
         divisor = Quotient.of(bottom)
         if divisor.constant is None:
             self._require(divisor, "!=")
-        return self._inverse(divisor) * top
+        return self._inverse(divisor) * Quotient.of(top)
 
     def apply(self, function: str, arguments: list[Any]) -> Quotient:
         """SymPy reduces the function of placeholders to sums, products, powers and a few others."""
@@ -264,7 +275,9 @@ class System(Arithmetic):
         self._used = [chance(a, given), chance(b, given)]
         for factor, other in ((a, b), (b, a)):
             if chance(factor, given) in self.known:
-                self._require(joint - Quotient(_mass(other)) * self.known[chance(factor, given)], "=")
+                self._require(
+                    joint - Quotient(_mass(other)) * self.known[chance(factor, given)], "="
+                )
                 return
         self._require(joint * _mass(given) - _mass(a) * _mass(b), "=")
 

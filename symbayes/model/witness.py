@@ -78,7 +78,9 @@ class Witness(Arithmetic):
         nodes, levels = graphs[0].node_of_level, frozenset[int]()
         levels = levels.union(*(self.diagram.support(key) for m in measures for key in m[1:]))
         return all(
-            level in nodes and self._full_rows.get(level) == prod(len(graphs[0].nodes[n]) for n in graphs[0].parents[nodes[level]])
+            level in nodes
+            and self._full_rows.get(level)
+            == prod(len(graphs[0].nodes[n]) for n in graphs[0].parents[nodes[level]])
             for level in self.network.ancestors(levels)
         )
 
@@ -147,7 +149,9 @@ class Witness(Arithmetic):
         rest = 1 - total([chance for _, chance in row])
         if part.covered != every:
             row.append((every ^ part.covered, rest))
-        if all(sign(chance) >= 0 for _, chance in row) and (part.covered != every or not sign(rest)):
+        if all(sign(chance) >= 0 for _, chance in row) and (
+            part.covered != every or not sign(rest)
+        ):
             return [(mask, chance if sign(chance) else Fraction(0)) for mask, chance in row]
         entries = list(part.chances.values())
         if any(given.letters or not isinstance(chance, Fraction) for chance, given in entries):
@@ -156,7 +160,9 @@ class Witness(Arithmetic):
 
     def _is_acyclic(self) -> bool:
         try:
-            TopologicalSorter({level: self.network.parents(level) for level in self.tables}).prepare()
+            TopologicalSorter(
+                {level: self.network.parents(level) for level in self.tables}
+            ).prepare()
         except CycleError:
             return False
         return True
@@ -184,7 +190,9 @@ class Witness(Arithmetic):
             ]
             upstream = self.network.ancestors(self.diagram.support(context))
             loose = list(set(loose) | upstream.intersection(levels))
-            if len(loose) > 1 or self.network.ancestors(frozenset(loose)) & set(levels) != set(loose):
+            if len(loose) > 1 or self.network.ancestors(frozenset(loose)) & set(levels) != set(
+                loose
+            ):
                 return False
         return True
 
@@ -214,7 +222,9 @@ def sample_points(givens: Sequence[Given]) -> Iterator[Point]:
         return
     claims = [given.claim for given in givens if given.letters]
     places = [power.args[1] for claim in claims for power in claim.atoms(Power)]
-    places += [p for c in claims for f in c.atoms(Call) if f.function in _COUNTING for p in f.args[1:3]]
+    places += [
+        p for c in claims for f in c.atoms(Call) if f.function in _COUNTING for p in f.args[1:3]
+    ]
     whole = {letter for place in places for letter in find(place, Letter)}
     random = Random(0)
     small, middling = Fraction(1, 4 * len(givens)), Fraction(1)

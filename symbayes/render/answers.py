@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from symbayes.algebra.diagram import opposite
-from symbayes.algebra.exact import Value, equal, sign, symbols_of, tidy
+from symbayes.algebra.exact import Value, sign, symbols_of, tidy
 from symbayes.algebra.nodes import (
     SURE,
     ZERO,
     Both,
-    Call,
     Event,
     Modifier,
     Name,
@@ -19,16 +17,24 @@ from symbayes.algebra.nodes import (
     Ratio,
     Relation,
     Typed,
-    conjuncts,
     equation,
     no,
 )
 from symbayes.algebra.written import written
 from symbayes.derivation import Hint, IfIndependent, IfKnown, Result
-from symbayes.outcome import Bounds, Decided, Exact, NotDefined, Proved, Refuted, Several, Undetermined
+from symbayes.outcome import (
+    Bounds,
+    Decided,
+    Exact,
+    NotDefined,
+    Proved,
+    Refuted,
+    Several,
+    Undetermined,
+)
 from symbayes.problem import AskIndependent, Find, Problem, Question
 from symbayes.render.document import Box, Line, Math, Span, Text
-from symbayes.render.numbers import as_decimal, as_percent, shown
+from symbayes.render.numbers import as_decimal, as_percent
 from symbayes.render.setup import described, quoted
 from symbayes.render.words import capitalised, listed
 
@@ -47,10 +53,19 @@ def _independent(question: AskIndependent, verb: str) -> Text:
     return (*listed(question.items), f" {verb} independent", *given)
 
 
-def answer(problem: Problem, result: Result, digits: int) -> Box:
+def answer(problem: Problem, result: Result, digits: int, ending: Math | None = None) -> Box:
+    """`ending` is the form in which the steps left the value; a formula keeps it."""
     statement, sentences = _answer(problem, result, digits)
+    if (
+        isinstance(result.outcome, Exact)
+        and symbols_of(result.outcome.value)
+        and isinstance(statement, Line)
+    ):
+        statement = statement if ending is None else Line(statement.left, (("=", ending),))
     sentences = [*sentences, *_provisos(result), *map(settling, result.hints)]
-    comment = tuple(span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :])
+    comment = tuple(
+        span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :]
+    )
     return Box("Answer.", statement, comment)
 
 
@@ -59,14 +74,20 @@ def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text,
     if isinstance(outcome, NotDefined):
         why: Text = ("It divides by 0 whenever the givens hold.",)
         if result.zero is not None:
-            why = ("The givens make ", equation(result.zero, ZERO), ", and nothing can be divided by 0.")
+            why = (
+                "The givens make ",
+                equation(result.zero, ZERO),
+                ", and nothing can be divided by 0.",
+            )
         subject: Text = (question.written,) if isinstance(question, Find) else ("The question",)
         return (*subject, " is undefined."), [why]
     if isinstance(question, AskIndependent):
         if isinstance(outcome, Decided):
             verdict = _independent(question, "are" if outcome.truth else "are not")
             return ("Yes: " if outcome.truth else "No: ", *verdict, "."), []
-        return ("The givens do not decide ", *asked(question), "."), [("They are in the first table, and not in the second.",)]
+        return ("The givens do not decide ", *asked(question), "."), [
+            ("They are in the first table, and not in the second.",)
+        ]
     if not isinstance(question, Find):
         if isinstance(outcome, Proved):
             return (*asked(question), " is true."), []
@@ -74,15 +95,25 @@ def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text,
     match outcome:
         case Exact(value):
             line = Line(question.written, tuple(_links(question, value, digits)))
-            rounding: list[Text] = [("The decimal is rounded.",)] if line.links[-1][0] == "≈" else []
+            rounding: list[Text] = (
+                [("The decimal is rounded.",)] if line.links[-1][0] == "≈" else []
+            )
             return line, [*_meaning(problem, result, value), *rounding]
         case Several(values):
             options = [(written(v), *_in_decimals(v, digits)) for v in values]
-            return (question.written, " is ", *listed(options, "or"), "."), [("The givens allow each of these, and nothing else.",)]
+            return (question.written, " is ", *listed(options, "or"), "."), [
+                ("The givens allow each of these, and nothing else.",)
+            ]
         case Bounds():
             return _bounds(question, outcome, digits)
         case Undetermined(_, (first, second)):
-            sentence = ("It is ", written(first), " in the first table and ", written(second), " in the second.")
+            sentence = (
+                "It is ",
+                written(first),
+                " in the first table and ",
+                written(second),
+                " in the second.",
+            )
             return ("The givens do not fix ", question.written, "."), [sentence]
     raise AssertionError(outcome)
 
@@ -119,10 +150,14 @@ def _bounds(question: Find, bounds: Bounds, digits: int) -> tuple[Line | Text, l
         (False,): "That end can only be approached",
     }[tuple(end.reached for end in ends)]
     sentences: list[Text] = [(f"The givens do not fix one value. {reach}.",)]
+    if type(question.formula) is Prob and (low.value == 0 or high.value == 1):
+        sentences.append(("No probability is below 0 or above 1, so such an end needs no proof.",))
     decimals = [as_decimal(end.value, digits) for end in ends]
     if len(ends) == 2 and any(decimals) and not any(symbols_of(end.value) for end in ends):
         about = "about " if any(d and d[0] == "≈" for d in decimals) else ""
-        first, last = (d[1] if d else written(end.value) for d, end in zip(decimals, ends, strict=True))
+        first, last = (
+            d[1] if d else written(end.value) for d, end in zip(decimals, ends, strict=True)
+        )
         sentences.append((f"In decimals, the range is {about}", first, " to ", last, "."))
     return line, sentences
 
@@ -133,7 +168,9 @@ def phrase(problem: Problem, event: Event) -> Text:
         return (quoted(words),)
     if words := described(problem, no(event)):
         return (f"the opposite of {quoted(words)}",)
-    if isinstance(event, Both) and all(described(problem, part) for part in conjuncts(event)):
+    if isinstance(event, Both) and all(
+        isinstance(part, Name | No | Relation) for part in event.args
+    ):
         return listed([phrase(problem, part) for part in event.args])
     return (event,)
 
@@ -152,14 +189,28 @@ def _meaning(problem: Problem, result: Result, value: Value) -> list[Text]:
     chance: Text = ("the chance of ", *phrase(problem, formula.event), " is ", *as_percent(value))
     if formula.given == SURE:
         return [(*capitalised(chance), ".")] if described(problem, formula.event) else []
-    prior, moved = result.prior, ()
-    if prior is not None and not symbols_of(prior):
-        about, before = as_percent(prior)
-        change = sign(tidy(value - prior))
-        words = {1: ", up from ", -1: ", down from "}.get(change)
-        is_visible = before != as_percent(value)[1]
-        moved = (words, about, before, " before") if words and is_visible else (", just as it was before",) if not words else (", slightly " + ("higher" if change > 0 else "lower") + " than before",)
-    return [("Given ", *phrase(problem, formula.given), ", ", *chance, *moved, ".")]
+    return [
+        (
+            "Given ",
+            *phrase(problem, formula.given),
+            ", ",
+            *chance,
+            *_moved(result.prior, value),
+            ".",
+        )
+    ]
+
+
+def _moved(prior: Value | None, posterior: Value) -> Text:
+    if prior is None or symbols_of(prior):
+        return ()
+    change = sign(tidy(posterior - prior))
+    about, before = as_percent(prior)
+    if not change:
+        return (", just as it was before",)
+    if before == as_percent(posterior)[1]:
+        return (f", slightly {'higher' if change > 0 else 'lower'} than before",)
+    return (f", {'up' if change > 0 else 'down'} from {about}", before, " before")
 
 
 def _provisos(result: Result) -> Iterator[Text]:
@@ -173,10 +224,20 @@ def _provisos(result: Result) -> Iterator[Text]:
 def settling(hint: Hint) -> Text:
     if isinstance(hint, IfIndependent):
         given: Text = (" given ", *listed(hint.given)) if hint.given else ()
-        return ("If ", *listed(hint.items), " are independent", *given, ", it is ", written(hint.value), ".")
+        return (
+            "If ",
+            *listed(hint.items),
+            " are independent",
+            *given,
+            ", it is ",
+            written(hint.value),
+            ".",
+        )
     if isinstance(hint, IfKnown):
         if hint.are_rows:
             return ("The network’s tables do not give ", *listed(hint.quantities, "or"), ".")
         return ("A value for ", *listed(hint.quantities), " would settle it.")
     first, second = hint.names
-    return (f"{quoted(first)} and {quoted(second)} are read as different events. Is one of them misspelt?",)
+    return (
+        f"{quoted(first)} and {quoted(second)} are read as different events. Is one of them misspelt?",
+    )

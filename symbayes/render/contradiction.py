@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.nodes import Count, quantities
-from symbayes.derivation import Consequence
+from symbayes.algebra.written import descending
+from symbayes.derivation import Consequence, Unsolvable
 from symbayes.errors import ProblemError
 from symbayes.problem import Problem
 from symbayes.render.numbers import shown
@@ -17,13 +18,28 @@ _LINES_QUOTED = 12
 
 
 def contradiction(
-    problem: Problem, source: Sequence[str], lines: Sequence[int], consequence: Consequence | None
+    problem: Problem,
+    source: Sequence[str],
+    lines: Sequence[int],
+    consequence: Consequence | Unsolvable | None,
 ) -> ProblemError:
     several = len(lines) > 1
     opening = f"{numbered('Line', lines)} cannot {'both' if len(lines) == 2 else 'all'} hold."
     sentences = [opening if several else "This cannot hold."]
-    if consequence:
-        sentences.append(_consequence(UnicodeMath(notation_of(problem)), consequence, several))
+    show = UnicodeMath(notation_of(problem))
+    if isinstance(consequence, Unsolvable):
+        lets = " and ".join(map(show, consequence.lets))
+        roots = (
+            "no root that makes every probability possible"
+            if consequence.has_real_roots
+            else "no real root"
+        )
+        opening = f"With {lets}, they" if lets else "They"
+        sentences.append(
+            f"{opening} make {show(descending(consequence.polynomial))} = 0, which has {roots}."
+        )
+    elif consequence:
+        sentences.append(_consequence(show, consequence, several))
     elif several:
         sentences.append("No probabilities satisfy them together.")
     quotes = [f"\n  {line:>3}  {source[line - 1].strip()[:100]}" for line in lines[:_LINES_QUOTED]]
@@ -36,10 +52,15 @@ def _consequence(show: UnicodeMath, consequence: Consequence, several: bool) -> 
         return f"{show(claim)} needs a condition that can happen, and here it cannot."
     result = f"{show(claim.left)} {show.signs[consequence.sign]} {show(shown(consequence.value, 'decimal'))}"
     if not consequence.line:
-        limit = "a count cannot be negative" if type(claim.left) is Count else "a probability lies between 0 and 1"
+        limit = (
+            "a count cannot be negative"
+            if type(claim.left) is Count
+            else "a probability lies between 0 and 1"
+        )
         return f"{'They make' if several else 'It makes'} {result}, but {limit}."
     text = f"The rest make {result}, but line {consequence.line} says {show(claim)}."
     if consequence.is_rounding and not quantities(claim.right):
         gap: Fraction = abs(consequence.value - evaluate(claim.right))
-        text += f" That is off by {show(shown(gap, 'decimal'))}, which looks like rounding: leave one of the values out."
+        text += f" That is off by {show(shown(gap, 'decimal'))}, which looks like rounding."
+        text += " Leave one of the values out."
     return text

@@ -11,7 +11,18 @@ from symbayes.algebra.exact import Value
 from symbayes.algebra.nodes import SURE, Prob, digits
 from symbayes.algebra.written import Spelling
 from symbayes.derivation import Result
-from symbayes.outcome import Bounds, Decided, Exact, Example, NotDefined, Outcome, Proved, Refuted, Several, Undetermined
+from symbayes.outcome import (
+    Bounds,
+    Decided,
+    Exact,
+    Example,
+    NotDefined,
+    Outcome,
+    Proved,
+    Refuted,
+    Several,
+    Undetermined,
+)
 from symbayes.problem import AskIndependent, Find, Problem, Question
 from symbayes.render.answers import answer, settling
 from symbayes.render.document import Grid, Item, Line, Paragraph, Span, Strong
@@ -45,7 +56,9 @@ def syntax(value: Value | bool) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Fraction):
-        return digits(value.numerator) + (f"/{digits(value.denominator)}" if value.denominator > 1 else "")
+        return digits(value.numerator) + (
+            f"/{digits(value.denominator)}" if value.denominator > 1 else ""
+        )
     return str(_SympySyntax().doprint(value))
 
 
@@ -62,21 +75,34 @@ def question_text(show: UnicodeMath, question: Question) -> str:
 class Data:
     def __init__(self, problem: Problem, style: Style) -> None:
         self._problem, self._style = problem, style
-        self._plain, self._latex = UnicodeMath(notation_of(problem)), LatexMath(notation_of(problem))
+        self._plain, self._latex = (
+            UnicodeMath(notation_of(problem)),
+            LatexMath(notation_of(problem)),
+        )
 
     def _words(self, spans: Sequence[Span]) -> str:
-        return "".join([s if isinstance(s, str) else s.text if isinstance(s, Strong) else self._plain(s) for s in spans])
+        return "".join(
+            [
+                s if isinstance(s, str) else s.text if isinstance(s, Strong) else self._plain(s)
+                for s in spans
+            ]
+        )
 
     def answers(self, results: Sequence[Result]) -> list[dict[str, Any]]:
         answers = []
         for result, steps in zip(results, worded(self._problem, results, self._style), strict=True):
-            entry = {"question": question_text(self._plain, result.question), "status": STATUS[type(result.outcome)]}
+            entry: dict[str, Any] = {
+                "question": question_text(self._plain, result.question),
+                "status": STATUS[type(result.outcome)],
+            }
             entry |= self._outcome(result)
             if result.assumed:
                 entry["assumes"] = [f"{self._plain(condition)} > 0" for condition in result.assumed]
             if result.hints:
                 entry["hints"] = [self._words(settling(hint)) for hint in result.hints]
-            entry["steps"] = [self._step(item, checked.number) for checked, items in steps for item in items]
+            entry["steps"] = [
+                self._step(item, checked.number) for checked, items in steps for item in items
+            ]
             answers.append(entry)
         return answers
 
@@ -94,16 +120,26 @@ class Data:
                     "high_reached": high.reached,
                 }
             case Undetermined(examples, values):
-                return {"models": [{"value": syntax(v), "table": self._example(e)} for e, v in zip(examples, values, strict=True)]}
+                return {
+                    "models": [
+                        {"value": syntax(v), "table": self._example(e)}
+                        for e, v in zip(examples, values, strict=True)
+                    ]
+                }
             case Refuted(example):
                 return {"counterexample": self._example(example)}
             case NotDefined():
-                return {"why": self._words(answer(self._problem, result, self._style.digits).comment)}
+                return {
+                    "why": self._words(answer(self._problem, result, self._style.digits).comment)
+                }
         return {}
 
     def _example(self, example: Example) -> dict[str, str]:
         spelling = Spelling(self._problem.space, ())
-        table = {self._plain(Prob(spelling.event(key), SURE)): syntax(chance) for key, chance in example.regions}
+        table = {
+            self._plain(Prob(spelling.event(key), SURE)): syntax(chance)
+            for key, chance in example.regions
+        }
         table |= {symbol.name: syntax(value) for symbol, value in example.symbols.items()}
         return table if example.total is None else table | {"total": syntax(example.total)}
 
@@ -112,16 +148,29 @@ class Data:
         notes = []
         for part in item.parts:
             if isinstance(part, Line):
-                links = " ".join([f"{self._latex.signs[sign]} {self._latex(side)}" for sign, side in part.links])
-                statements.append(f"{statements.pop() if part.left is None else self._latex(part.left)} {links}")
+                links = " ".join(
+                    [f"{self._latex.signs[sign]} {self._latex(side)}" for sign, side in part.links]
+                )
+                statements.append(
+                    f"{statements.pop() if part.left is None else self._latex(part.left)} {links}"
+                )
                 notes.append(self._words(part.reason))
             elif isinstance(part, Paragraph):
                 statements.append("".join(self._inline(part.text)))
                 notes.append(self._words(part.text))
             else:
                 statements.append(self._array(part))
-        latex = statements[0] if len(statements) == 1 else r"\begin{gathered} " + r" \\ ".join(statements) + r" \end{gathered}"
-        return {"number": number or None, "rule": item.rule, "latex": latex, "note": "; ".join(filter(None, notes))}
+        latex = (
+            statements[0]
+            if len(statements) == 1
+            else r"\begin{gathered} " + r" \\ ".join(statements) + r" \end{gathered}"
+        )
+        return {
+            "number": number or None,
+            "rule": item.rule,
+            "latex": latex,
+            "note": "; ".join(filter(None, notes)),
+        }
 
     def _inline(self, spans: Sequence[Span]) -> Iterator[str]:
         for span in spans:
@@ -129,5 +178,12 @@ class Data:
             yield self._latex.words(words) if isinstance(words, str) else self._latex(words)
 
     def _array(self, grid: Grid) -> str:
-        rows = (" & ".join("".join(self._inline(cell)) for cell in row) for row in (grid.header, *grid.rows))
-        return rf"\begin{{array}}{{l{'r' * (len(grid.header) - 1)}}} " + r" \\ ".join(rows) + r" \end{array}"
+        rows = (
+            " & ".join("".join(self._inline(cell)) for cell in row)
+            for row in (grid.header, *grid.rows)
+        )
+        return (
+            rf"\begin{{array}}{{l{'r' * (len(grid.header) - 1)}}} "
+            + r" \\ ".join(rows)
+            + r" \end{array}"
+        )

@@ -3,7 +3,20 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from symbayes.render.document import Block, Box, Document, Formulas, Grid, Heading, Item, Line, Paragraph, Span, Steps, Strong
+from symbayes.render.document import (
+    Block,
+    Box,
+    Document,
+    Formulas,
+    Grid,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Span,
+    Steps,
+    Strong,
+)
 from symbayes.render.latex_math import LatexMath, escape
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
@@ -30,7 +43,11 @@ class _Writer:
 
     def text(self, spans: Sequence[Span]) -> str:
         return "".join(
-            escape(s) if isinstance(s, str) else rf"\textbf{{{escape(s.text)}}}" if isinstance(s, Strong) else f"${self.math(s)}$"
+            escape(s)
+            if isinstance(s, str)
+            else rf"\textbf{{{escape(s.text)}}}"
+            if isinstance(s, Strong)
+            else f"${self.math(s)}$"
             for s in spans
         )
 
@@ -45,27 +62,40 @@ class _Writer:
             case Paragraph(text, lead):
                 yield (rf"\textbf{{{escape(lead)}}} " if lead else "") + self.text(text)
             case Formulas(lead, items):
-                yield rf"\textbf{{{escape(lead)}}} " + ", \\quad\n".join(f"${self.math(item)}$" for item in items)
+                yield rf"\textbf{{{escape(lead)}}} " + ", \\quad\n".join(
+                    f"${self.math(item)}$" for item in items
+                )
             case Grid(header, rows):
                 yield rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}} \toprule"
                 for position, row in enumerate((header, *rows)):
-                    yield " & ".join(map(self.text, row)) + (r" \\ \midrule" if position == 0 else r" \\")
+                    yield " & ".join(map(self.text, row)) + (
+                        r" \\ \midrule" if position == 0 else r" \\"
+                    )
                 yield r"\bottomrule \end{tabular}"
             case Steps(items):
                 yield from self._steps(items)
             case Box(lead, statement, comment):
-                answer = f"${' '.join(self._sides(statement))}$" if isinstance(statement, Line) else self.text(statement)
+                answer = (
+                    f"${' '.join(self._sides(statement))}$"
+                    if isinstance(statement, Line)
+                    else self.text(statement)
+                )
                 yield rf"\textbf{{{escape(lead)}}} {answer}"
                 yield from ("", self.text(comment))
 
     def _steps(self, items: Sequence[Item]) -> Iterator[str]:
-        parts = [(item.label if i == 0 else "", part) for item in items for i, part in enumerate(item.parts)]
+        parts = [
+            (item.label if i == 0 else "", part)
+            for item in items
+            for i, part in enumerate(item.parts)
+        ]
         for is_line, run in groupby(parts, lambda pair: isinstance(pair[1], Line)):
             rows = []
             for label, part in run:
                 if isinstance(part, Line):
                     left, right = self._sides(part)
-                    rows.append(rf"  \textbf{{{label}}} && {left} &{right} && \text{{\small {self.text(part.reason)}}}")
+                    why = rf"\text{{\small {self.text(part.reason)}}}"
+                    rows.append(rf"  \textbf{{{label}}} && {left} &{right} && {why}")
                 else:
                     yield from ("", rf"\textbf{{{label}}}", *self.block(part), "")
             if is_line:

@@ -13,7 +13,15 @@ _ESCAPES = {
     **{character: "\\" + character for character in "%&_$#{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"},
-    **{"[": "{[}", "]": "{]}", "`": r"\textasciigrave{}", "“": "``", "”": "''", "’": "'", "\t": " "},
+    **{
+        "[": "{[}",
+        "]": "{]}",
+        "`": r"\textasciigrave{}",
+        "“": "``",
+        "”": "''",
+        "’": "'",
+        "\t": " ",
+    },
 }
 _TO_TEXT = str.maketrans(_ESCAPES)
 _GREEK = {**{letter: name for name, letter in GREEK.items()}, **{name: name for name in GREEK}}
@@ -53,7 +61,11 @@ class LatexMath(Printer):
             return self.typed(text[:-1]) + r"\%"
         if "⁄" in (plain := unicodedata.normalize("NFKC", text[-1])):
             text = f"{text[:-1]} {plain.replace('⁄', '/')}"
-        text = re.sub(r" ?(\d+)/(\d+)", r"\\tfrac{\1}{\2}", text).replace(",", "{,}").replace(" ", r"\,")
+        text = (
+            re.sub(r" ?(\d+)/(\d+)", r"\\tfrac{\1}{\2}", text)
+            .replace(",", "{,}")
+            .replace(" ", r"\,")
+        )
         text = re.sub("(?:\\d\u0305)+", lambda run: rf"\overline{{{run[0][::2]}}}", text)
         return re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", text).replace("…", r"\ldots ")
 
@@ -65,8 +77,16 @@ class LatexMath(Printer):
         if not match or not (match[1] in _GREEK or (len(match[1]) == 1 and match[1].isascii())):
             return None
         head = f"\\{_GREEK[match[1]]}" if match[1] in _GREEK else match[1]
-        index = match[2] if not match[2] or len(match[2]) == 1 or match[2].isdigit() else self.words(match[2])
-        return head + (f"_{{{index}}}" if index else match[3]) + (f"{{{match[4]}}}" if match[4] else "")
+        index = (
+            match[2]
+            if not match[2] or len(match[2]) == 1 or match[2].isdigit()
+            else self.words(match[2])
+        )
+        return (
+            head
+            + (f"_{{{index}}}" if index else match[3])
+            + (f"{{{match[4]}}}" if match[4] else "")
+        )
 
     def name(self, text: str) -> str:
         return self._mathematical(text) or self.words(text)
@@ -75,21 +95,23 @@ class LatexMath(Printer):
         is_word = text.isascii() and text.isalnum()
         return self._mathematical(text) or (rf"\mathit{{{text}}}" if is_word else self.words(text))
 
-    def operator(self, name: str) -> str:
-        if name in _BUILT_IN:
-            return "\\" + _BUILT_IN[name]
-        return name if name == "P" else rf"\operatorname{{{name}}}"
+    def operator(self, text: str) -> str:
+        if text in _BUILT_IN:
+            return "\\" + _BUILT_IN[text]
+        return text if text == "P" else rf"\operatorname{{{text}}}"
 
     def negated(self, event: Event) -> str:
         pattern = _NEGATIONS.get(self.notation.negation)
         inner = self(event) if pattern is None or type(event) is Name else self.bracketed(event)
-        return rf"\Not{{{inner}}}" if self._macros else (pattern or r"\overline{{{}}}").format(inner)
+        return (
+            rf"\Not{{{inner}}}" if self._macros else (pattern or r"\overline{{{}}}").format(inner)
+        )
 
     def negation_macro(self) -> str:
         return _NEGATIONS.get(self.notation.negation, r"\overline{{{}}}").format("#1")
 
     def tightness(self, node: Math) -> int:
-        if type(node) is Typed and "e" in node.text:
+        if isinstance(node, Typed) and "e" in node.text:
             return LOOSE
         return POWER if type(node) is Over else super().tightness(node)
 

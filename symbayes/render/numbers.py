@@ -4,14 +4,35 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 import sympy
+from sympy import Basic
 
-from symbayes.algebra.exact import Value, sign, symbols_of
-from symbayes.algebra.nodes import Formula, Negative, Typed, digits
+from symbayes.algebra.exact import Value, bits, sign, symbols_of
+from symbayes.algebra.nodes import Formula, Negative, Typed, digits, find
 from symbayes.algebra.written import written
 
 Look: TypeAlias = Literal["fraction", "decimal", "percent"]
-_LONGEST_DECIMAL = 10  # places
+_LONGEST_DECIMAL = 16  # places
+_LONGEST_FRACTION = 80  # bits
 _MOST_ZEROS = 6  # before scientific notation
+
+
+class Rounded(Typed):
+    """A decimal that stands in a step for a fraction too long to read. The work itself stays exact."""
+
+
+def is_rounded(node: Basic) -> bool:
+    return any(find(node, Rounded))
+
+
+def is_long(value: Value) -> bool:
+    return isinstance(value, Fraction) and bits(value) > _LONGEST_FRACTION
+
+
+def shortened(value: Value) -> Formula:
+    """Six significant figures, in place of a long fraction."""
+    if sign(value) < 0:
+        return Negative(shortened(-value))
+    return Rounded(*rounded(value, 6, figures=6).state)
 
 
 def places(value: Fraction) -> int | None:
@@ -38,7 +59,11 @@ def shown(value: Value, look: Look) -> Formula:
 
 def _nearest(value: Value, count: int) -> int:
     scaled = value * Fraction(10) ** count + Fraction(1, 2)
-    return scaled.numerator // scaled.denominator if isinstance(scaled, Fraction) else int(sympy.floor(scaled))
+    return (
+        scaled.numerator // scaled.denominator
+        if isinstance(scaled, Fraction)
+        else int(sympy.floor(scaled))
+    )
 
 
 def _zeros(size: Value) -> int:
@@ -53,14 +78,14 @@ def _zeros(size: Value) -> int:
     return count
 
 
-def rounded(value: Value, count: int, percent: bool = False) -> Formula:
+def rounded(value: Value, count: int, percent: bool = False, figures: int = 0) -> Formula:
     """To `count` places, or more where that would show a rare event as 0 or a likely one as 1."""
     if sign(value) < 0:
         return Negative(rounded(-value, count, percent))
     scale, suffix = (100, "%") if percent else (1, "")
     size = value * scale
     if sign(size):
-        zeros, figures = _zeros(size), min(max(count, 2), 3)
+        zeros, figures = _zeros(size), figures or min(max(count, 2), 3)
         if zeros > _MOST_ZEROS:
             leading = _nearest(size, zeros + figures)
             zeros -= leading == 10**figures
@@ -79,7 +104,11 @@ def as_decimal(value: Value, count: int) -> tuple[str, Formula] | None:
     if symbols_of(value) or (isinstance(value, Fraction) and value.denominator == 1):
         return None
     exact = places(value) if isinstance(value, Fraction) else None
-    return ("=", shown(value, "decimal")) if exact and exact <= max(count, 6) else ("≈", rounded(value, count))
+    return (
+        ("=", shown(value, "decimal"))
+        if exact and exact <= max(count, 6)
+        else ("≈", rounded(value, count))
+    )
 
 
 def as_percent(value: Value) -> tuple[str, Formula]:

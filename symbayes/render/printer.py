@@ -31,9 +31,17 @@ from symbayes.algebra.nodes import (
     Typed,
 )
 from symbayes.render.document import Math, Notation
+from symbayes.render.numbers import Rounded
 
 LOOSE, SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(6)  # how tightly each form binds
-_NAMES = {Prob: "P", Odds: "odds", Count: "count", Modifier: "modifier", Naive: "naive", Informativeness: "informativeness"}
+_NAMES = {
+    Prob: "P",
+    Odds: "odds",
+    Count: "count",
+    Modifier: "modifier",
+    Naive: "naive",
+    Informativeness: "informativeness",
+}
 
 
 class Printer:
@@ -57,7 +65,7 @@ class Printer:
     def letter(self, text: str) -> str:
         raise NotImplementedError
 
-    def operator(self, name: str) -> str:
+    def operator(self, text: str) -> str:
         raise NotImplementedError
 
     def negated(self, event: Event) -> str:
@@ -72,12 +80,16 @@ class Printer:
     def function(self, name: str, arguments: tuple[Formula, ...]) -> str:
         return f"{self.operator(name)}({', '.join(map(self, arguments))})"
 
+    def unbroken(self, quantity: str) -> str:
+        """A quantity, marked so that no line breaks inside it."""
+        return quantity
+
     def bracketed(self, node: Math) -> str:
         return f"({self(node)})"
 
     def tightness(self, node: Math) -> int:
         kind = type(node)
-        if kind is Typed:
+        if isinstance(node, Typed):
             return ATOM if node.text.replace(".", "").isdigit() else _typed_tightness(node.text)
         return _TIGHTNESS.get(kind, ATOM)
 
@@ -86,23 +98,31 @@ class Printer:
 
     def terms(self, total: Plus) -> list[str]:
         """Each term with its sign, so that a writer can break a long sum between them."""
-        pieces = []
+        pieces: list[str] = []
         for term in total.args:
             if type(term) is Negative:
                 sign = f"{self.signs['-']} " if pieces else self.signs["-"]
                 pieces.append(sign + self.within(term.args[0], QUOTIENT))
             else:
-                pieces.append("+ " + self.within(term, QUOTIENT) if pieces else self.within(term, SUM))
+                pieces.append(
+                    "+ " + self.within(term, QUOTIENT) if pieces else self.within(term, SUM)
+                )
         return pieces
 
     def factors(self, product: Times) -> list[str]:
         pieces: list[str] = []
         for position, factor in enumerate(product.args):
             following = product.args[position + 1 : position + 2]
-            loosest = PRODUCT if following and not self._needs_sign(factor, following[0]) else QUOTIENT
-            text = self.within(factor, ATOM if type(factor) is Series and following else loosest)
+            is_joined = following and not self._needs_sign(factor, following[0])
+            loosest = QUOTIENT if is_simple_fraction(factor) and not is_joined else PRODUCT
+            text = self.within(
+                factor, QUOTIENT if type(factor) is Series and not following else loosest
+            )
             if pieces:
-                text = self.signs["*" if self._needs_sign(product.args[position - 1], factor) else " "] + text
+                text = (
+                    self.signs["*" if self._needs_sign(product.args[position - 1], factor) else " "]
+                    + text
+                )
             pieces.append(text)
         return pieces
 
@@ -111,8 +131,16 @@ class Printer:
             return type(left) is Typed and not left.text[-1].isdigit()
         while type(right) in (Power, Times):
             right = right.args[0]
-        words = any(type(side) is Name or (type(side) is Letter and len(side.text) > 3) for side in (left, right))
-        numeric = type(right) in (Typed, Over, Negative, Call) or (type(left) is Typed and "%" in left.text)
+        words = any(
+            type(side) is Name or (type(side) is Letter and len(side.text) > 3)
+            for side in (left, right)
+        )
+        numeric = (
+            left == right
+            or isinstance(right, Typed | Over | Negative)
+            or getattr(right, "function", "") == "factorial"
+            or (type(left) is Typed and "%" in left.text)
+        )
         return numeric or words
 
     def _quantity(self, node: Formula) -> str:
@@ -123,8 +151,12 @@ class Printer:
             if given != SURE:
                 inside += self.signs["|"] + self._event(given, top=True)
             is_total = type(node) is Count and event == SURE
-            text = self.operator("total") if is_total else f"{self.operator(_NAMES[type(node)])}({inside})"
-            self._quantities[node] = text
+            text = (
+                self.operator("total")
+                if is_total
+                else f"{self.operator(_NAMES[type(node)])}({inside})"
+            )
+            text = self._quantities[node] = self.unbroken(text)
         return text
 
     def _event(self, event: Event, top: bool = False) -> str:
@@ -135,14 +167,22 @@ class Printer:
         commas = top and isinstance(event, Both) and self.notation.conjunction == "comma"
         sign = ", " if commas else self.signs["and" if isinstance(event, Both) else "or"]
         plain = (Name, No, Relation) if commas else (Name, No)
-        return sign.join(self(part) if type(part) in plain else self.bracketed(part) for part in event.args)
+        return sign.join(
+            self(part) if type(part) in plain else self.bracketed(part) for part in event.args
+        )
 
     def _relation(self, relation: Relation) -> str:
         return f"{self(relation.left)} {self.signs[relation.sign]} {self(relation.right)}"
 
     def _series(self, series: Series) -> str:
         kind, index, first, last, term = series.args
-        return f"{self.signs[kind.text]}_{{{self(index)}={self(first)}}}^{{{self(last)}}} {self.within(term, QUOTIENT)}"
+        ends = f"_{{{self(index)}={self(first)}}}^{{{self(last)}}}"
+        return f"{self.signs[kind.text]}{ends} {self.within(term, QUOTIENT)}"
+
+
+def is_simple_fraction(node: Math) -> bool:
+    parts = node.args if type(node) is Over else (node,)
+    return all(type(part) in (Typed, Letter) and "%" not in part.text for part in parts)
 
 
 def _typed_tightness(text: str) -> int:
@@ -160,7 +200,7 @@ _TIGHTNESS = {
 }
 _METHODS: dict[type, Callable[[Printer, Any], str]] = {
     **dict.fromkeys(_NAMES, Printer._quantity),
-    Typed: lambda p, node: p.typed(node.text),
+    **dict.fromkeys((Typed, Rounded), lambda p, node: p.typed(node.text)),
     Letter: lambda p, node: p.letter(node.text),
     Name: lambda p, node: p.name(node.text),
     No: lambda p, node: p.negated(node.event),

@@ -1,6 +1,19 @@
 """Why each law holds, in words."""
 
-from symbayes.algebra.nodes import SURE, Both, Count, Either, No, Over, Prob, Relation, conjuncts, find, quantities
+from symbayes.algebra.nodes import (
+    SURE,
+    TOTAL,
+    Both,
+    Either,
+    No,
+    Over,
+    Prob,
+    Relation,
+    Times,
+    conjuncts,
+    find,
+    quantities,
+)
 from symbayes.derivation import Law
 from symbayes.render.document import Text
 from symbayes.render.words import listed, numbered
@@ -26,6 +39,7 @@ _REASONS = {
     "partition": "the cases add up to the whole",
     "parts": "split into cases",
     "product": "product rule",
+    "remainder": "take away the other cases",
     "same": "the same event, written another way",
     "symmetry": "the two intersections are one event",
     "total-probability": "law of total probability",
@@ -39,19 +53,35 @@ def reason(law: Law) -> Text:
         return (f"given on {numbered('line', law.lines)}",)
     if law.rule in ("independence", "irrelevance"):
         return _independence(claim)
+    if bayes_parts(law):
+        return ("Bayes’ rule: likelihood × prior / evidence",)
+    if law.rule in ("complement", "partition") and claim.left == TOTAL:
+        return (_REASONS["partition"],)
     if law.rule == "complement":
         return _complement(claim)
     if law.rule == "addition" and len(quantities(claim)) > 4:
         return ("inclusion–exclusion",)
-    if law.rule == "addition" and len(getattr(claim.left, "event", SURE).args) > 2:
+    if law.rule == "addition" and any(len(union.args) > 2 for union in find(claim.left, Either)):
         return ("addition rule, without the overlaps that cannot happen",)
     if law.rule == "divide" and isinstance(claim.right, Over):
         return ("divide by ", claim.right.args[1])
     return (_REASONS[law.rule],)
 
 
+def bayes_parts(law: Law) -> tuple[Prob, Prob, Prob] | None:
+    """The likelihood, prior and evidence, if the law is Bayes' rule solved for a posterior."""
+    left, right = law.claim.left, law.claim.right
+    if law.rule != "bayes" or not isinstance(right, Over) or not isinstance(right.args[0], Times):
+        return None
+    (likelihood, prior), evidence = right.args[0].args, right.args[1]
+    is_posterior = type(left) is Prob and len(conjuncts(left.given)) > len(
+        conjuncts(evidence.given)
+    )
+    return (likelihood, prior, evidence) if is_posterior else None
+
+
 def _complement(claim: Relation) -> Text:
-    found = [q for q in find(claim, Prob) or find(claim, Count)]
+    found = quantities(claim)
     events = [quantity.event for quantity in found]
     compound = len(events) == 2 and all(isinstance(event, Both | Either) for event in events)
     if compound and not any(isinstance(event, No) for event in events):

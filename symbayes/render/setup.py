@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symbayes.algebra.names import fold
-from symbayes.algebra.nodes import Event, Letter, Name, Typed, equation
+from symbayes.algebra.nodes import Event, Name, Typed, equation, no
 from symbayes.problem import Listing, Problem
 from symbayes.render.document import Block, Formulas, Notation, Paragraph, Span, Text
 from symbayes.render.unicode_math import UnicodeMath
@@ -19,7 +19,9 @@ def filled(problem: Problem, text: str) -> str:
     """Wording with each `{p}` replaced by the named value, as it was typed."""
     values = {fold(let.letter.text): let.formula for let in problem.lets}
     show = UnicodeMath(Notation())
-    return _PLACEHOLDER.sub(lambda m: show(values[fold(m[1])]) if fold(m[1]) in values else m[0], text)
+    return _PLACEHOLDER.sub(
+        lambda m: show(values[fold(m[1])]) if fold(m[1]) in values else m[0], text
+    )
 
 
 def quoted(text: str) -> str:
@@ -29,12 +31,17 @@ def quoted(text: str) -> str:
 def opening(problem: Problem) -> Iterator[Block]:
     if problem.text:
         yield Paragraph((filled(problem, problem.text),))
-    sentences = [*_definitions(problem), *map(_listing, problem.listings)]
+    sentences = [
+        *_definitions(problem),
+        *(_listing(problem, listing) for listing in problem.listings),
+    ]
     if len(sentences) > _MOST_SENTENCES:
         more = f"The other {len(sentences) - _MOST_SENTENCES // 2:,} declarations are in the problem’s file."
         sentences = [*sentences[: _MOST_SENTENCES // 2], (more,)]
     if sentences:
-        yield Paragraph(tuple(span for i, s in enumerate(sentences) for span in (" ", *s)[not i :]), "Set-up.")
+        yield Paragraph(
+            tuple(span for i, s in enumerate(sentences) for span in (" ", *s)[not i :]), "Set-up."
+        )
     claims = tuple(given.claim for given in problem.givens if not given.is_implied)
     if len(claims) > _MOST_GIVENS:
         yield Formulas("Given:", claims[:6])
@@ -48,7 +55,9 @@ def _definitions(problem: Problem) -> Iterator[Text]:
     for definition in problem.definitions:
         words = quoted(filled(problem, definition.description)) if definition.description else ""
         if definition.event is not None:
-            parts.append((definition.name, " be ", definition.event, *([f" ({words})"] if words else [])))
+            parts.append(
+                (definition.name, " be ", definition.event, *([f" ({words})"] if words else []))
+            )
         elif words:
             parts.append((definition.name, f" be {words}"))
     parts += [(equation(let.letter, let.formula),) for let in problem.lets]
@@ -56,28 +65,48 @@ def _definitions(problem: Problem) -> Iterator[Text]:
         yield ("Let ", *listed(parts[start : start + 6]), ".")
 
 
-def _listing(listing: Listing) -> Text:
+def _listing(problem: Problem, listing: Listing) -> Text:
     items: list[Span | Text] = list(listing.items)
     name = listing.name
     if listing.kind == "network":
         assert name is not None
-        return (name, " depends directly on ", *listed(items), ".") if items else (name, " is a node of the network.")
+        return (
+            (name, " depends directly on ", *listed(items), ".")
+            if items
+            else (name, " is a node of the network.")
+        )
     if listing.kind == "independent":
-        given: Text = (", given the truth or value of ", *listed(listing.given)) if listing.given else ()
-        return (*listed(items), " are independent", *given, ".")
+        return (*listed(items), " are independent", *_contexts(problem, listing.given), ".")
     if listing.kind == "exclusive":
         return ("At most one of ", *listed(items), " happens.")
-    equally = ", and all are equally likely" if listing.kind == "uniform" else ""
+    equally = ", each equally likely" if listing.kind == "uniform" else ""
     if name is None:
         return ("Exactly one of ", *listed(items), f" happens{equally}.")
     if len(items) > 3 and _is_range(listing):
-        return (name, " is a whole number from ", listing.items[0], " to ", listing.items[-1], f"{equally}.")
+        return (
+            name,
+            " is a whole number from ",
+            listing.items[0],
+            " to ",
+            listing.items[-1],
+            f"{equally}.",
+        )
     return (name, " is ", *listed(items, "or"), f"{equally}.")
+
+
+def _contexts(problem: Problem, given: tuple[Event, ...]) -> Text:
+    if len(given) != 1:
+        return (" given each combination of ", *listed(given)) if given else ()
+    if isinstance(given[0], Name) and fold(given[0].text) in problem.space.named:
+        return (" given each value of ", given[0])
+    return (" given ", given[0], ", and given ", no(given[0]))
 
 
 def _is_range(listing: Listing) -> bool:
     numbers = [item.value for item in listing.items if isinstance(item, Typed)]
-    return len(numbers) == len(listing.items) and numbers == [int(numbers[0]) + i for i in range(len(numbers))]
+    return len(numbers) == len(listing.items) and numbers == [
+        int(numbers[0]) + i for i in range(len(numbers))
+    ]
 
 
 def described(problem: Problem, event: Event) -> str | None:
@@ -85,6 +114,10 @@ def described(problem: Problem, event: Event) -> str | None:
     space = problem.space
     key = space.key(event)
     for definition in problem.definitions:
-        if definition.description and fold(definition.name.text) not in space.named and space.key(definition.name) == key:
+        if (
+            definition.description
+            and fold(definition.name.text) not in space.named
+            and space.key(definition.name) == key
+        ):
             return filled(problem, definition.description)
     return None

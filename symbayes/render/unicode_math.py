@@ -2,11 +2,18 @@
 
 from typing import ClassVar
 
-from symbayes.algebra.nodes import Event, Formula, Letter, Name, No, Over, Typed
-from symbayes.render.printer import ATOM, POWER, PRODUCT, Printer
+from symbayes.algebra.nodes import Event, Formula, Name, No, Over, Times, Typed
+from symbayes.render.printer import ATOM, POWER, PRODUCT, Printer, is_simple_fraction
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_NEGATIONS = {"word": "not {}", "neg": "¬{}", "tilde": "~{}", "prime": "{}′", "c": "{}ᶜ", "bar": "{}′"}
+_NEGATIONS = {
+    "word": "not {}",
+    "neg": "¬{}",
+    "tilde": "~{}",
+    "prime": "{}′",
+    "c": "{}ᶜ",
+    "bar": "{}′",
+}
 
 
 class UnicodeMath(Printer):
@@ -30,8 +37,13 @@ class UnicodeMath(Printer):
 
     def fraction(self, quotient: Over) -> str:
         top, bottom = quotient.args
-        simple = all(type(part) in (Typed, Letter) and "%" not in part.text for part in (top, bottom))
-        return self.within(top, PRODUCT) + ("/" if simple else " / ") + self.within(bottom, POWER)
+        holds_fraction = type(top) is Times and any(type(factor) is Over for factor in top.args)
+        slash = "/" if is_simple_fraction(quotient) else " / "
+        return (
+            self.within(top, ATOM if holds_fraction else PRODUCT)
+            + slash
+            + self.within(bottom, POWER)
+        )
 
     def power(self, base: str, exponent: Formula) -> str:
         if type(exponent) is Typed and exponent.text.isdigit():

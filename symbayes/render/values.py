@@ -7,6 +7,7 @@ from sympy import Basic, preorder_traversal
 from symbayes.algebra.evaluate import Arithmetic, evaluate
 from symbayes.algebra.exact import Value, at, symbols_of, tidy
 from symbayes.algebra.nodes import (
+    ONE,
     Call,
     Formula,
     Letter,
@@ -21,11 +22,10 @@ from symbayes.algebra.nodes import (
     Typed,
     call,
     minus,
-    ONE,
 )
 from symbayes.algebra.written import written
 from symbayes.derivation import Source
-from symbayes.render.numbers import Look, places, shown
+from symbayes.render.numbers import Look, is_long, is_rounded, places, shortened, shown
 
 
 class Values(Arithmetic):
@@ -33,7 +33,9 @@ class Values(Arithmetic):
 
     def __init__(self, inputs: dict[Formula, Source], earlier: dict[int, Formula]) -> None:
         self.inputs = inputs
-        self._solved = {key.symbol: source.value for key, source in inputs.items() if type(key) is Letter}
+        self._solved = {
+            key.symbol: source.value for key, source in inputs.items() if type(key) is Letter
+        }
         self.shown: dict[Formula, Formula] = {
             key: earlier[source.step] if source.typed is None else source.typed
             for key, source in inputs.items()
@@ -61,7 +63,7 @@ class Values(Arithmetic):
 
 def look_of(numbers: Formula, usual: Look) -> Look:
     """Results follow their inputs: sums of percents are percents, and fractions stay fractions."""
-    typed = [part.text for part in preorder_traversal(numbers) if type(part) is Typed]
+    typed = [part.text for part in preorder_traversal(numbers) if isinstance(part, Typed)]
     percents = any(text[-1] == "%" for text in typed)
     if percents and _is_additive(numbers):
         return "percent"
@@ -78,6 +80,8 @@ def _is_additive(formula: Formula) -> bool:
 
 def arithmetic(numbers: Formula, value: Value, look: Look) -> list[Formula]:
     """The stages from a formula of numbers to its value, which comes last."""
+    if is_long(value) or is_rounded(numbers):
+        return [_with_binomials(numbers), written(value) if symbols_of(value) else shortened(value)]
     result = shown(value, look)
     if symbols_of(value) or not isinstance(value, Fraction):
         keeps = symbols_of(value) and symbols_of(evaluate(numbers)) == symbols_of(value)
@@ -88,7 +92,11 @@ def arithmetic(numbers: Formula, value: Value, look: Look) -> list[Formula]:
         stages.append(numbers := spelt_out)
     if type(numbers) in (Plus, Times, Over, Call) and not numbers.atoms(Letter):
         stages.append(numbers := _parts_worked(numbers, look))
-    if type(numbers) is Over and all(type(part) is Typed for part in numbers.args) and type(result) is Over:
+    if (
+        type(numbers) is Over
+        and all(type(part) is Typed for part in numbers.args)
+        and type(result) is Over
+    ):
         scale = 10 ** max(places(part.value) or 0 for part in numbers.args)
         whole = [part.value * scale for part in numbers.args]
         stages += [Over(*map(written, whole))] if all(n.denominator == 1 for n in whole) else []
@@ -103,7 +111,9 @@ def _parts_worked(formula: Formula, look: Look) -> Formula:
     def worked(part: Formula) -> Formula:
         if type(part) is Negative:
             return Negative(worked(part.args[0]))
-        is_plain = part.is_Atom or (type(part) is Over and all(inner.is_Atom for inner in part.args))
+        is_plain = part.is_Atom or (
+            type(part) is Over and all(inner.is_Atom for inner in part.args)
+        )
         return part if is_plain else shown(tidy(evaluate(part)), look)
 
     if type(formula) is Over and any(type(p) is Typed and p.text[-1] == "%" for p in formula.args):

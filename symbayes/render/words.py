@@ -25,7 +25,9 @@ def numbered(noun: str, numbers: Iterable[int]) -> str:
     ordered = sorted(set(numbers))
     if len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1:
         return f"{noun}s {ordered[0]} to {ordered[-1]}"
-    return f"{noun}{'s' * (len(ordered) > 1)} " + "".join(map(str, listed([str(n) for n in ordered])))
+    return f"{noun}{'s' * (len(ordered) > 1)} " + "".join(
+        map(str, listed([str(n) for n in ordered]))
+    )
 
 
 def origins(sources: Iterable[Source]) -> str:
