@@ -42,6 +42,7 @@ class Diagram:
         self._meets: dict[tuple[Key, Key], Key] = {}
         self._supports: dict[Key, frozenset[int]] = {}
         self._cubes: dict[Key, Cube | None] = {}
+        self._venns: dict[tuple[frozenset[Key], int], list[frozenset[Key]]] = {}
         self._lock = Lock()  # one solution may serve checks in several threads
 
     def add_variable(self, size: int) -> int:
@@ -195,6 +196,12 @@ class Diagram:
 
     def venn(self, keys: Sequence[Key], most: int) -> list[frozenset[Key]]:
         """The regions that the events cut the space into, each as the events that contain it."""
+        wanted = frozenset(keys), most
+        if wanted not in self._venns:
+            self._venns[wanted] = self._venn(keys, most)
+        return self._venns[wanted]
+
+    def _venn(self, keys: Sequence[Key], most: int) -> list[frozenset[Key]]:
         budget = Budget(limits.DIAGRAM_WORK * 4, _TANGLED)
         regions: dict[frozenset[Key], None] = {}
         start = frozenset([(key, key) for key in keys if key != NEVER])

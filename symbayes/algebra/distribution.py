@@ -9,7 +9,21 @@ from symbayes.algebra.diagram import ALWAYS, NEVER, Key
 from symbayes.algebra.evaluate import Arithmetic
 from symbayes.algebra.exact import Point, Undefined, Value, equal, exact
 from symbayes.algebra.functions import divide
-from symbayes.algebra.nodes import Count, Letter, Odds, Quantity, Relation, quantities
+from symbayes.algebra.nodes import (
+    Call,
+    Count,
+    Defined,
+    Formula,
+    Letter,
+    Odds,
+    Power,
+    Quantity,
+    Relation,
+    Typed,
+    outside_events,
+    quantities,
+    unfolded,
+)
 from symbayes.algebra.space import Measure, Space
 
 _random = Random(0)
@@ -62,12 +76,26 @@ def is_identity(space: Space, claim: Relation) -> bool:
     """Whether two sides are equal in every distribution in which they are defined.
 
     Two different rational functions of degree d agree at arbitrary 64-bit weights with a chance of
-    about d in 2^63. The test says nothing of `abs`, `max` and the like, so callers keep those out.
+    about d in 2^63. One point says nothing about a function such as `abs`, so those never pass.
     """
-    distribution = arbitrary(space, [space.measure(quantity) for quantity in quantities(claim)])
+    measures = []
+    for part in outside_events(claim):
+        if isinstance(part, Quantity):
+            measures.append(space.measure(part))
+        elif isinstance(part, Defined):
+            return is_identity(space, unfolded(claim))
+        elif type(part) in (Call, Power) and quantities(part) and not _is_whole_power(part):
+            return False
+    distribution = arbitrary(space, measures)
     try:
         return claim.sign == "=" and equal(
             distribution.value(claim.left), distribution.value(claim.right)
         )
     except Undefined:
         return False
+
+
+def _is_whole_power(part: Formula) -> bool:
+    return (
+        type(part) is Power and type(part.args[1]) is Typed and part.args[1].value.denominator == 1
+    )

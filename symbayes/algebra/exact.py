@@ -26,6 +26,8 @@ class Undefined(ArithmeticError):
 
 
 def exact(number: Any) -> Value:
+    if type(number) is Fraction:
+        return number
     if isinstance(number, Rational):
         return Fraction(number.p, number.q)
     return Fraction(number) if isinstance(number, int) else number
@@ -42,7 +44,7 @@ def symbols_of(value: Value) -> set[Symbol]:
 
 
 def within_size(value: Value) -> Value:
-    if isinstance(value, Fraction) and bits(value) > limits.NUMBER_BITS:
+    if type(value) is Fraction and bits(value) > limits.NUMBER_BITS:
         raise too_many_digits()
     return value
 
@@ -54,7 +56,7 @@ def too_many_digits() -> Exception:
 
 
 def bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    return (abs(value.numerator) | value.denominator).bit_length()
 
 
 def at(value: Value, point: Point) -> Value:
@@ -102,7 +104,7 @@ def equal(left: Value, right: Value) -> bool:
 def sign(value: Value) -> int:
     """The sign of a constant. Digits decide only when their error bound excludes 0."""
     if isinstance(value, Fraction | int):
-        return (value > 0) - (value < 0)
+        return (value.numerator > 0) - (value.numerator < 0)
     try:
         real, imaginary = value.evalf(15, maxn=200, strict=True).as_real_imag()
     except PrecisionExhausted:

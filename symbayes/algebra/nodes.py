@@ -4,7 +4,7 @@ These are SymPy expressions that never simplify, sort or merge, so `5% × 5%` an
 as typed. They survive `xreplace` and `pickle`. `evaluate.py` gives them their meaning.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self, TypeVar, cast
@@ -15,7 +15,27 @@ _T = TypeVar("_T")
 
 
 class _Node(Basic):  # type: ignore[misc]
-    args: tuple[Any, ...]
+    """SymPy's own construction and equality allow for far more than these nodes need, at several
+    times the cost."""
+
+    args: tuple[Any, ...] = Basic._args
+    _mhash: int | None
+
+    def __new__(cls, *args: Any) -> Self:
+        node: Self = object.__new__(cls)
+        node._args, node._mhash, node._assumptions = args, None, cls.default_assumptions
+        return node
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self.args == other.args)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        if self._mhash is None:
+            self._mhash = hash((type(self).__name__, self.args))
+        return self._mhash
 
     def __str__(self) -> str:
         """The tree, plainly and quickly: it serves as a sort key. `render` prints for people."""
@@ -26,28 +46,30 @@ class _Node(Basic):  # type: ignore[misc]
 
 
 class _Leaf(_Node):
-    """A node whose state is plain Python data, which SymPy's `args` cannot hold."""
+    """A node whose state is text, which SymPy's `args` cannot hold."""
 
     is_Atom = True
-    state: tuple[Any, ...]
+    text: str
 
-    def __new__(cls, *state: Any) -> Self:
-        leaf: Self = Basic.__new__(cls)
-        leaf.state = state
+    def __new__(cls, text: str) -> Self:
+        leaf: Self = object.__new__(cls)
+        leaf._args, leaf._assumptions, leaf.text = (), cls.default_assumptions, text
         return leaf
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
     def __getnewargs__(self) -> tuple[Any, ...]:
-        return self.state
+        return (self.text,)
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return self.state
+        return (self.text,)
 
     def __str__(self) -> str:
         return self.text
-
-    @property
-    def text(self) -> str:
-        return cast(str, self.state[0])
 
 
 class Formula(_Node, Expr):  # type: ignore[misc]
@@ -120,13 +142,19 @@ _SIGNS = {sign: Word(sign) for sign in NEGATED}
 class Typed(_Leaf, Formula):
     """A number with its spelling: `Typed("5%", Fraction(1, 20))`."""
 
+    value: Fraction
+
+    def __new__(cls, text: str, value: Fraction) -> Self:
+        typed = super().__new__(cls, text)
+        typed.value = value
+        return typed
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.text, self.value
+
     @classmethod
     def whole(cls, number: int) -> "Typed":
         return cls(digits(number), Fraction(number))
-
-    @property
-    def value(self) -> Fraction:
-        return cast(Fraction, self.state[1])
 
 
 class Letter(_Leaf, Formula):
@@ -280,15 +308,26 @@ def conjuncts(event: Event) -> tuple[Event, ...]:
     return event.args if type(event) is Both else (event,)
 
 
-def find(node: Basic, kind: type[_T]) -> Iterator[_T]:
+def find(node: Basic, kind: Any) -> list[Any]:
     """The outermost parts of that kind, in reading order."""
-    stack = [node]
-    while stack:
-        part = stack.pop()
+    if isinstance(node, kind):
+        return [node]
+    found = []
+    for part in node.args:
         if isinstance(part, kind):
-            yield part
-        else:
-            stack.extend(reversed(part.args))
+            found.append(part)
+        elif part.args:
+            found += find(part, kind)
+    return found
+
+
+def outside_events(node: Basic) -> list[Any]:
+    """Every part of a formula, down to its quantities but not into them."""
+    parts = [node]
+    for part in parts:
+        if not isinstance(part, Quantity):
+            parts += part.args
+    return parts
 
 
 def unfolded(formula: _T) -> _T:
@@ -305,19 +344,16 @@ def replaced(node: _T, parts: dict[Any, Any]) -> _T:
 def quantities(node: Basic) -> list[Quantity]:
     """The distinct quantities that a formula or claim depends on, in reading order."""
     found: dict[Quantity, None] = {}
-    stack = [node]
-    while stack:
-        part = stack.pop()
-        if isinstance(part, Quantity):
-            found[part] = None
-        elif isinstance(part, Defined):
-            stack.append(part.definition())
-        else:
-            stack.extend(reversed(part.args))
+    for part in find(node, Quantity | Defined):
+        found.update(
+            dict.fromkeys(quantities(part.definition()))
+            if isinstance(part, Defined)
+            else {part: None}
+        )
     return list(found)
 
 
 def letters(node: Basic) -> list[Letter]:
     """The distinct symbols of a formula or claim, without the indices of its series."""
-    indices = {series.args[1] for series in node.atoms(Series)}
+    indices = {series.args[1] for series in outside_events(node) if type(series) is Series}
     return [letter for letter in dict.fromkeys(find(node, Letter)) if letter not in indices]

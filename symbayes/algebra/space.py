@@ -76,6 +76,7 @@ class Space:
         self.aliases: dict[str, Event] = {}
         self.constants: dict[str, Formula] = {}
         self.spellings: dict[str, str] = {}
+        self._measures: dict[Quantity, Measure] = {}
         self._keys: dict[Event, Key] = {}
 
     def add_variable(
@@ -125,9 +126,13 @@ class Space:
         return key, opposite(key)
 
     def measure(self, quantity: Quantity) -> Measure:
-        event, condition = quantity.args
-        given = self.key(condition)
-        return Measure(type(quantity), self.diagram.both(self.key(event), given), given)
+        measure = self._measures.get(quantity)
+        if measure is None:
+            event, given = map(self.key, quantity.args)
+            measure = self._measures[quantity] = Measure(
+                type(quantity), self.diagram.both(event, given), given
+            )
+        return measure
 
     def key(self, event: Event) -> Key:
         key = self._keys.get(event)
@@ -242,7 +247,7 @@ class Space:
         """Each value that a term can take, with the event that it takes it."""
         if isinstance(term, Name):
             return self._outcomes_of_name(term.text)
-        if not any(find(term, Name)):
+        if not find(term, Name):
             return {evaluate(term): ALWAYS}
         operands = term.args[1:] if isinstance(term, Call) else term.args
         tables = [self._outcomes(operand, budget) for operand in operands]
@@ -298,7 +303,7 @@ def _operate(term: Formula, operands: list[Any]) -> Any:
 
 def _require_numbers(term: Formula | Relation, *tables: dict[Outcome, Key]) -> None:
     for value in (value for table in tables for value in table if isinstance(value, str)):
-        name = next(find(term, Name)).text
+        name = find(term, Name)[0].text
         raise unknown(name, f"Arithmetic and order need numbers, but '{value}' is a name.")
 
 

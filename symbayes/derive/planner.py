@@ -24,7 +24,6 @@ from symbayes.algebra.nodes import (
     ONE,
     SURE,
     ZERO,
-    Call,
     Defined,
     Formula,
     Letter,
@@ -32,9 +31,7 @@ from symbayes.algebra.nodes import (
     Quantity,
     Relation,
     equation,
-    find,
     minus,
-    quantities,
     unfolded,
 )
 from symbayes.algebra.written import written
@@ -265,8 +262,6 @@ class Planner:
 
     def identity(self, claim: Relation) -> Plan | None:
         """A proof that needs no given, if the claim is an equation that always holds."""
-        if any(quantities(call) for call in find(unfolded(claim), Call)):
-            return None
         with suppress(ProblemError):
             exactly = equation(claim.left, claim.right)
             if claim.sign in ("=", "<=", ">=") and is_identity(self._problem.space, exactly):

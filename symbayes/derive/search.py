@@ -155,7 +155,7 @@ class _Vocabulary:
     def _of_cubes(self) -> Iterator[Equation]:
         rules, backgrounds = self.rules, self._backgrounds()
         for given, free in self.cubes(self.levels):
-            kinds = self.kinds if given == ALWAYS else [Prob]
+            kinds = self.kinds if given == ALWAYS else self.kinds[-1:]
             for level, kind in product(free, kinds):
                 yield rules.partition(self.cells[level], given, kind)
             for a, others in islice(self.cubes(free), 1, None):

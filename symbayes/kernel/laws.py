@@ -5,13 +5,10 @@ from symbayes.algebra.distribution import is_identity
 from symbayes.algebra.nodes import (
     ONE,
     ZERO,
-    Call,
     Over,
     Prob,
     Relation,
     Typed,
-    find,
-    quantities,
     unfolded,
 )
 from symbayes.algebra.products import says
@@ -50,11 +47,9 @@ def check_law(problem: Problem, law: Law, assumed: frozenset[Key]) -> None:
 
 
 def _is_identity(problem: Problem, claim: Relation) -> bool:
-    if claim.sign == "=" and unfolded(claim.left) == claim.right:
-        return True
-    # One arbitrary point says nothing about a function that is defined by cases.
-    cases = any(quantities(call) for call in find(unfolded(claim), Call))
-    return not cases and is_identity(problem.space, claim)
+    return is_identity(problem.space, claim) or (
+        claim.sign == "=" and unfolded(claim.left) == claim.right
+    )
 
 
 def _is_count(problem: Problem, claim: Relation) -> bool:

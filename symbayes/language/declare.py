@@ -129,7 +129,7 @@ def undeclared_variables(space: Space, comparisons: Iterable[Relation]) -> None:
             meaning: Outcome | None = None if fold(value.text) in space.named else fold(value.text)
             meaning = meaning if sign in ("=", "!=") else None
         else:
-            meaning = None if any(find(value, Name)) else evaluate(value)
+            meaning = None if find(value, Name) else evaluate(value)
             meaning = meaning if isinstance(meaning, Fraction) and not symbols_of(meaning) else None
         if meaning is not None:
             found.setdefault(fold(subject.text), (subject, {}))[1].setdefault(meaning, value)

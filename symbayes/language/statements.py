@@ -258,7 +258,7 @@ def _values(cursor: Cursor, named: bool) -> list[Event | Formula]:
 
 def _number(cursor: Cursor, item: Formula, first: int) -> Typed:
     try:
-        number = None if any(find(item, Event)) else evaluate(item)
+        number = None if find(item, Event) else evaluate(item)
     except Undefined:
         number = None
     if not isinstance(number, Fraction) or abs(number) > 10**100:

@@ -5,7 +5,7 @@ import unicodedata
 from typing import ClassVar
 
 from symbayes.algebra.names import GREEK
-from symbayes.algebra.nodes import Call, Event, Formula, Name, Over, Series, Typed
+from symbayes.algebra.nodes import Call, Event, Formula, Name, Over, Series, Typed, find
 from symbayes.render.document import Math, Notation
 from symbayes.render.printer import ATOM, LOOSE, POWER, Printer
 
@@ -116,7 +116,7 @@ class LatexMath(Printer):
         return POWER if type(node) is Over else super().tightness(node)
 
     def bracketed(self, node: Math) -> str:
-        is_tall = any(node.atoms(Over, Series, Call)) if not node.is_Atom else False
+        is_tall = find(node, Over | Series | Call)
         return rf"\left({self(node)}\right)" if is_tall else f"({self(node)})"
 
     def fraction(self, quotient: Over) -> str:

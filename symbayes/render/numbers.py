@@ -7,7 +7,7 @@ import sympy
 from sympy import Basic
 
 from symbayes.algebra.exact import Value, bits, sign, symbols_of
-from symbayes.algebra.nodes import Formula, Negative, Typed, digits, find
+from symbayes.algebra.nodes import Formula, Negative, Typed, digits, outside_events
 from symbayes.algebra.written import written
 
 Look: TypeAlias = Literal["fraction", "decimal", "percent"]
@@ -21,7 +21,7 @@ class Rounded(Typed):
 
 
 def is_rounded(node: Basic) -> bool:
-    return any(find(node, Rounded))
+    return any(type(part) is Rounded for part in outside_events(node))
 
 
 def is_long(value: Value) -> bool:
@@ -32,7 +32,7 @@ def shortened(value: Value) -> Formula:
     """Six significant figures, in place of a long fraction."""
     if sign(value) < 0:
         return Negative(shortened(-value))
-    return Rounded(*rounded(value, 6, figures=6).state)
+    return Rounded(*rounded(value, 6, figures=6).__getnewargs__())
 
 
 def places(value: Fraction) -> int | None:

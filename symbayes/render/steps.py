@@ -446,7 +446,7 @@ class StepWriter:
         yield Paragraph((source, *((", with ", *listed(extras)) if extras else ()), "." + rest))
         yield Grid((("Outcome",), ("Probability",)), tuple(rows))
         for side in (step.claim.left, step.claim.right):
-            if quantities(side) or any(find(side, Letter)):
+            if quantities(side) or find(side, Letter):
                 numbers = replaced(
                     side, {q: written(tidy(table.value(q))) for q in find(side, Prob)}
                 )

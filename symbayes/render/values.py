@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from sympy import Basic, preorder_traversal
+from sympy import Basic
 
 from symbayes.algebra.evaluate import Arithmetic, evaluate
 from symbayes.algebra.exact import Value, at, symbols_of, tidy
@@ -21,7 +21,9 @@ from symbayes.algebra.nodes import (
     Times,
     Typed,
     call,
+    find,
     minus,
+    outside_events,
 )
 from symbayes.algebra.written import written
 from symbayes.derivation import Source
@@ -63,13 +65,13 @@ class Values(Arithmetic):
 
 def look_of(numbers: Formula, usual: Look) -> Look:
     """Results follow their inputs: sums of percents are percents, and fractions stay fractions."""
-    typed = [part.text for part in preorder_traversal(numbers) if isinstance(part, Typed)]
+    typed = [part.text for part in outside_events(numbers) if isinstance(part, Typed)]
     percents = any(text[-1] == "%" for text in typed)
     if percents and _is_additive(numbers):
         return "percent"
     if percents or any("." in text or "e" in text or text.startswith("0,") for text in typed):
         return "decimal"
-    return "fraction" if typed and numbers.atoms(Over) else usual
+    return "fraction" if typed and find(numbers, Over) else usual
 
 
 def _is_additive(formula: Formula) -> bool:
@@ -90,7 +92,7 @@ def arithmetic(numbers: Formula, value: Value, look: Look) -> list[Formula]:
     spelt_out = _with_binomials(numbers)
     if spelt_out != numbers:
         stages.append(numbers := spelt_out)
-    if type(numbers) in (Plus, Times, Over, Call) and not numbers.atoms(Letter):
+    if type(numbers) in (Plus, Times, Over, Call) and not find(numbers, Letter):
         stages.append(numbers := _parts_worked(numbers, look))
     if (
         type(numbers) is Over
@@ -104,7 +106,7 @@ def arithmetic(numbers: Formula, value: Value, look: Look) -> list[Formula]:
 
 
 def _size(formula: Basic) -> int:
-    return sum(part.is_Atom for part in preorder_traversal(formula))
+    return sum(part.is_Atom for part in outside_events(formula))
 
 
 def _parts_worked(formula: Formula, look: Look) -> Formula:

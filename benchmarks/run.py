@@ -1,0 +1,31 @@
+"""Run the benchmarks and print their tables. Every answer that is timed is also checked."""
+
+import argparse
+from pathlib import Path
+from random import Random
+
+import solving
+
+import symbayes
+
+SECTIONS = {"peers": solving.beside_peers, "alone": solving.alone, "files": solving.files}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "files", nargs="*", type=Path, help="problems, networks, or JSON lines with a `text`"
+    )
+    parser.add_argument("--only", action="append", choices=SECTIONS)
+    parser.add_argument("--seed", type=int, help="by default, new problems are drawn in each run")
+    arguments = parser.parse_args()
+    # Load what is imported on first use, so that no one problem is charged for it.
+    symbayes.solve(
+        r"independent: A, B; P(A, B) = \lfloor 1.5 \rfloor / 6; P(A) = P(B); P(A) = ?"
+    ).to_dict()
+    for name in arguments.only or SECTIONS:
+        SECTIONS[name](Random(arguments.seed), arguments.files)
+
+
+if __name__ == "__main__":
+    main()
