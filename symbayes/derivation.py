@@ -5,9 +5,24 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from symbayes.algebra.exact import Value
-from symbayes.algebra.nodes import Event, Formula, Letter, Prob, Quantity, Relation
+from symbayes.algebra.nodes import (
+    ALLOWED,
+    ONE,
+    ZERO,
+    Event,
+    Formula,
+    Letter,
+    Negative,
+    Over,
+    Prob,
+    Quantity,
+    Relation,
+    equation,
+    minus,
+    times,
+)
 from symbayes.outcome import Example, Outcome
-from symbayes.problem import Question
+from symbayes.problem import Problem, Question, assumptions
 
 
 class Ground(Enum):
@@ -116,6 +131,36 @@ class Certificate:
 
 
 @dataclass(frozen=True)
+class Factored:
+    """The claim's two sides differ by a quotient of probabilities, times the premise's difference."""
+
+    claim: Relation
+    is_negative: bool
+    above: tuple[Quantity, ...]
+    below: tuple[Quantity, ...]
+    premise: Law | None = None
+
+    def identity(self) -> Relation:
+        factor = times(list(self.above))
+        factors = [Over(factor, times(list(self.below))) if self.below else factor]
+        if self.premise:
+            factors = [f for f in factors if f != ONE] + [_difference(self.premise.claim)]
+        product = times(factors)
+        return equation(_difference(self.claim), Negative(product) if self.is_negative else product)
+
+    def signs(self, problem: Problem) -> set[int]:
+        """The signs that the difference may have, wherever the claim has a meaning."""
+        assumed = assumptions(problem.space, [self.claim])
+        is_strict = all(problem.can_happen(problem.space.key(q.event), assumed) for q in self.above)
+        signs = ALLOWED[self.premise.claim.sign] if self.premise else (1,)
+        return {-s if self.is_negative else s for s in signs} | (set() if is_strict else {0})
+
+
+def _difference(claim: Relation) -> Formula:
+    return claim.left if claim.right == ZERO else minus(claim.left, claim.right)
+
+
+@dataclass(frozen=True)
 class Comparison:
     """Both sides have known values, which make the claim true or false."""
 
@@ -158,6 +203,7 @@ Step: TypeAlias = (
     | Substitute
     | Sweep
     | Certificate
+    | Factored
     | Comparison
     | Separation
     | Table
@@ -203,7 +249,15 @@ class Misspelt:
     names: tuple[str, str]
 
 
-Hint: TypeAlias = IfIndependent | IfKnown | Misspelt
+@dataclass(frozen=True)
+class Unrelated:
+    """A name such as `AB` or `no rain`, which looks as if it were made from other events."""
+
+    name: str
+    meant: str
+
+
+Hint: TypeAlias = IfIndependent | IfKnown | Misspelt | Unrelated
 
 
 @dataclass(frozen=True)

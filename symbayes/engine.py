@@ -21,7 +21,7 @@ from symbayes.algebra.nodes import (
 )
 from symbayes.algebra.products import product_claims
 from symbayes.algebra.written import written
-from symbayes.derivation import Comparison, Result, Separation, SolverSays, Step
+from symbayes.derivation import Comparison, Result, Separation, SolverSays, Step, Table
 from symbayes.derive import Planner
 from symbayes.derive.counterexamples import table
 from symbayes.derive.planner import Plan
@@ -120,6 +120,8 @@ class Engine:
             *(self._planner.steps(plan) if plan else () if more else [SolverSays(method)]),
             *more,
         ]
+        if any(isinstance(step, Table) and not step.example.is_whole for step in more):
+            steps.append(SolverSays("table"))
         return Result(
             question, outcome, self._kernel.check(question, steps, outcome), self._assumed(question)
         )
@@ -237,8 +239,9 @@ class Engine:
             return replace(
                 self._result(question, outcome, None, *tables), hints=planner.hints(None)
             )
+        plan = planner.factoring(claim.negated()) if against else None
         return self._result(
-            question, Decided(against is None), planner.compare(claims, with_unknowns=True)
+            question, Decided(against is None), plan or planner.compare(claims, with_unknowns=True)
         )
 
 

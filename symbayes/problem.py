@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
@@ -13,6 +14,7 @@ from symbayes.algebra.independence import Independence
 from symbayes.algebra.nodes import (
     ONE,
     SURE,
+    ZERO,
     Event,
     Formula,
     Letter,
@@ -22,6 +24,7 @@ from symbayes.algebra.nodes import (
     Quantity,
     Relation,
     Typed,
+    outside_events,
     quantities,
 )
 from symbayes.algebra.space import Measure, Space
@@ -45,7 +48,7 @@ class Given:
     letters: tuple[Letter, ...] = ()
     stated: Stated | None = None
     is_row: bool = False  # of a network's table, and so silent on whether its parents can occur
-    is_implied: bool = False  # by a `partition` or `exclusive` line, rather than typed
+    is_implied: bool = False  # by a `partition`, or by the p of a `binomial`, rather than typed
 
     @property
     def conditions(self) -> list[Key]:
@@ -160,12 +163,27 @@ class Problem:
 
     @cached_property
     def conditions(self) -> frozenset[Key]:
-        return frozenset(key for given in self.givens for key in given.conditions)
+        """Events that a given says are possible: as a condition, as a divisor, or by their chance."""
+        keys = {key for given in self.givens for key in given.conditions}
+        for given in self.givens:
+            claim, stated = given.claim, given.stated
+            if stated:
+                is_positive = (
+                    isinstance(stated.value, Fraction) and stated.value > 0 and not given.is_row
+                )
+                keys.update([stated.measure.joint] if is_positive else ())
+                continue
+            positive = [part.args[1] for part in outside_events(claim) if isinstance(part, Over)]
+            positive += [claim.left] if (claim.sign, claim.right) == (">", ZERO) else []
+            positive += [claim.right] if (claim.sign, claim.left) == ("<", ZERO) else []
+            keys.update(self.space.measure(part).joint for part in positive if type(part) is Prob)
+        return frozenset(keys)
 
     def can_happen(self, key: Key, assumed: frozenset[Key] = frozenset()) -> bool:
         """Whether the event contains a condition that is stated, or assumed, to be possible."""
-        possible = self.conditions | assumed | {ALWAYS}
-        return key in possible or any(self.space.diagram.implies(c, key) for c in possible)
+        if key == ALWAYS or key in assumed or key in self.conditions:
+            return True
+        return any(self.space.diagram.implies(c, key) for c in (*assumed, *self.conditions))
 
     def equally_likely(self, levels: frozenset[int]) -> tuple[int, ...] | None:
         """The lines that make all the outcomes of some variables equally likely, if any do."""

@@ -84,7 +84,7 @@ def is_identity(space: Space, claim: Relation) -> bool:
             measures.append(space.measure(part))
         elif isinstance(part, Defined):
             return is_identity(space, unfolded(claim))
-        elif type(part) in (Call, Power) and quantities(part) and not _is_whole_power(part):
+        elif has_cases(part):
             return False
     distribution = arbitrary(space, measures)
     try:
@@ -95,7 +95,8 @@ def is_identity(space: Space, claim: Relation) -> bool:
         return False
 
 
-def _is_whole_power(part: Formula) -> bool:
-    return (
-        type(part) is Power and type(part.args[1]) is Typed and part.args[1].value.denominator == 1
-    )
+def has_cases(part: Formula) -> bool:
+    """Whether this is a function of probabilities that is not built from + - × ÷ alone."""
+    if type(part) is Power and type(part.args[1]) is Typed and part.args[1].value.denominator == 1:
+        return False
+    return type(part) in (Call, Power) and bool(quantities(part))

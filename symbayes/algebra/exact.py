@@ -89,6 +89,10 @@ def is_zero(value: Value) -> bool:
         point = {
             s: Fraction(2 + n % 29) if s in whole else Fraction(n, 2**32) for s, n in seeds.items()
         }
+        for ways in value.atoms(sympy.binomial):  # choose(n, k) is 0 wherever k > n
+            point |= {
+                s: point[s] + 64 for s in ways.args[0].free_symbols - ways.args[1].free_symbols
+            }
         try:
             if not is_zero(at(value, point)):
                 return False

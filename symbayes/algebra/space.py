@@ -9,7 +9,7 @@ from symbayes import limits
 from symbayes.algebra.diagram import ALWAYS, NEVER, Diagram, Key, opposite
 from symbayes.algebra.evaluate import evaluate, total
 from symbayes.algebra.evaluate import product as multiply
-from symbayes.algebra.exact import Undefined, Value, holds, symbols_of
+from symbayes.algebra.exact import Undefined, Value, holds
 from symbayes.algebra.functions import FUNCTIONS, divide
 from symbayes.algebra.names import fold, nearest
 from symbayes.algebra.nodes import (
@@ -30,6 +30,8 @@ from symbayes.algebra.nodes import (
     Relation,
     Times,
     find,
+    letters,
+    replaced,
 )
 from symbayes.errors import ProblemError
 from symbayes.limits import Budget
@@ -182,6 +184,12 @@ class Space:
         message = f"No given mentions '{name}'."
         if len(name) > 1 and name.isupper() and all(map(self.knows, name.replace(" ", ""))):
             return unknown(name, f"{message} Did you mean '{' and '.join(name.replace(' ', ''))}'?")
+        if variable := self.named.get(fold(name.split()[0])):
+            example = f"{variable.name} = {self._value_names(variable)[0]}"
+            return unknown(
+                name,
+                f"{message} Compare the variable: '{example}', or 'mod({variable.name}, 2) = 0'.",
+            )
         names = list(self.spellings.values())
         if close := nearest(name, names):
             return unknown(name, f"{message} Did you mean '{close}'?")
@@ -218,7 +226,7 @@ class Space:
         """The values that make `X < 3` or `Author = Lucy` true; None if `value` is not constant."""
         wanted: Outcome = fold(value.text) if isinstance(value, Name) else ""
         if wanted not in variable.values:
-            if any(fold(name.text) in self.named for name in find(value, Name)):
+            if any(self._varies(name.text) for name in find(value, Name)):
                 return None
             if not isinstance(value, Name) or wanted in self.constants:
                 (wanted,) = self._outcomes(value, Budget(limits.VALUES, "This is too long."))
@@ -230,6 +238,14 @@ class Space:
         numeric = not any(isinstance(v, str) for v in (wanted, *variable.values))
         if numeric and (variable.mentioned is None or wanted in allowed):
             return sum(1 << i for v, i in variable.values.items() if holds(v, sign, wanted))
+        if (
+            sign not in ("=", "!=")
+            and not any(isinstance(v, str) for v in variable.values)
+            and not numeric
+        ):
+            raise unknown(
+                value.text, f"'{value.text}' needs a value here. Add 'let {value.text} = 3'."
+            )
         if sign not in ("=", "!=") and not numeric:
             raise unknown(
                 variable.name, f"Only numbers have an order. Compare {variable.name} by =."
@@ -243,10 +259,14 @@ class Space:
             advice = f"Did you mean '{close}'?"
         raise unknown(text, f"No line gives {variable.name} the value '{text}'. {advice}")
 
+    def _varies(self, name: str) -> bool:
+        formula = self.constants.get(fold(name))
+        return fold(name) in self.named or (formula is not None and bool(letters(formula)))
+
     def _outcomes(self, term: Any, budget: Budget) -> dict[Outcome, Key]:
         """Each value that a term can take, with the event that it takes it."""
         if isinstance(term, Name):
-            return self._outcomes_of_name(term.text)
+            return self._outcomes_of_name(term.text, budget)
         if not find(term, Name):
             return {evaluate(term): ALWAYS}
         operands = term.args[1:] if isinstance(term, Call) else term.args
@@ -264,13 +284,16 @@ class Space:
             result = self._combine(term, [table, result], budget)
         return result
 
-    def _outcomes_of_name(self, name: str) -> dict[Outcome, Key]:
+    def _outcomes_of_name(self, name: str, budget: Budget) -> dict[Outcome, Key]:
         folded = fold(name)
         variable = self.named.get(folded)
         if variable and variable.mentioned is None:
             return {value: self.cell(variable, i) for value, i in variable.values.items()}
-        if folded in self.constants and not symbols_of(value := evaluate(self.constants[folded])):
-            return {value: ALWAYS}
+        if folded in self.constants:  # a number, or as in "let S = X + Y", arithmetic on variables
+            formula = self.constants[folded]
+            return self._outcomes(
+                replaced(formula, {x: Name(x.text) for x in letters(formula)}), budget
+            )
         close = nearest(name, [v.name for v in self.named.values() if v is not variable], 0.6)
         advice = f"Did you mean '{close}'?" if close else f"Add 'partition {name}: 1, 2, 3'."
         raise unknown(name, f"No line lists the values of '{name}'. {advice}")

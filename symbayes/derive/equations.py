@@ -60,9 +60,7 @@ class Equation(NamedTuple):
 
     def is_forward(self, target: Measure) -> bool:
         is_alone = self.left == ((1, (target,)),)
-        return is_alone and (
-            self.typed is None or all(target not in term[1] for term in self.right)
-        )
+        return is_alone and all(target not in term[1] for term in self.right)
 
     def solved(self, target: Measure) -> tuple[Side, Side] | None:
         """The target as a numerator over a denominator; None unless the equation is linear in it."""

@@ -1,5 +1,6 @@
 """What would settle a question that the givens leave open."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +13,7 @@ from symbayes.algebra.independence import Independence
 from symbayes.algebra.names import fold
 from symbayes.algebra.nodes import TOTAL, Count, Event, Formula, Name
 from symbayes.algebra.space import Measure
-from symbayes.derivation import Hint, IfIndependent, IfKnown, Misspelt
+from symbayes.derivation import Hint, IfIndependent, IfKnown, Misspelt, Unrelated
 from symbayes.derive.knowledge import Knowledge
 from symbayes.derive.reach import Reach
 from symbayes.errors import ProblemError
@@ -24,7 +25,7 @@ _MOST_TRIED = 12
 
 
 def hints(reach: Reach, knowledge: Knowledge, formula: Formula | None) -> tuple[Hint, ...]:
-    found = [*islice(_misspellings(reach), 2)]
+    found = [*islice(_compounds(reach), 2)] or [*islice(_misspellings(reach), 2)]
     with suppress(ProblemError):
         if rows := _missing_rows(reach, knowledge):
             return (*found, rows)
@@ -32,6 +33,19 @@ def hints(reach: Reach, knowledge: Knowledge, formula: Formula | None) -> tuple[
             found += islice(_independence(reach, formula), 1)
         found += islice(_missing_values(reach, knowledge), 1)
     return tuple(found)
+
+
+def _compounds(reach: Reach) -> Iterator[Hint]:
+    space = reach.rules.space
+    for name in sorted(variable.name for variable in space.variables)[:200]:
+        if (
+            name.isupper()
+            and len(parts := re.findall(r"[A-Z]_?\d*", name)) > 1
+            and all(map(space.knows, parts))
+        ):
+            yield Unrelated(name, " and ".join(parts))
+        elif (match := re.fullmatch(r"(?i:no|non|not)[-_ ]?(.+)", name)) and space.knows(match[1]):
+            yield Unrelated(name, f"not {match[1]}")
 
 
 def _misspellings(reach: Reach) -> Iterator[Hint]:

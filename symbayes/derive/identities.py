@@ -41,7 +41,7 @@ from symbayes.derive.knowledge import Fact, Knowledge
 from symbayes.derive.rules import BAYES, INDEPENDENCE, IRRELEVANCE, Rules
 from symbayes.derive.search import Search
 from symbayes.model.frames import Part
-from symbayes.problem import Problem
+from symbayes.problem import Problem, assumptions
 
 _Rewrite: TypeAlias = Callable[[Formula], Formula]
 _MOST_REGIONS = 32
@@ -111,6 +111,12 @@ def _by_rules(rules: Rules, start: Formula, end: Formula) -> list[Step] | None:
     for step in reversed(steps):
         forms.append((step.law.rule, replaced(forms[-1][1], {step.target: step.formula})))
     if not _same_algebra(rules, forms[-1][1], end):
+        return None
+    assumed = assumptions(rules.space, [start, end])
+    if not all(
+        rules.problem.can_happen(key, assumed)
+        for key in assumptions(rules.space, [f for _, f in forms])
+    ):
         return None
     chain = _chain([*forms, ("algebra", end)])
     lemma = next(filter(None, lemmas), None)

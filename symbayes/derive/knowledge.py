@@ -242,16 +242,25 @@ class Knowledge(Arithmetic):
 
     def adopt(self, other: "Knowledge", route: Iterable[Fact]) -> None:
         """Keep what a route has shown, so that later questions cite it."""
-        self.shown = self.shown | {fact.order for fact in route}
-        solved = {
-            symbol: fact for symbol, fact in other.solutions.items() if fact.order in self.shown
+        orders = {fact.order for fact in route} | self.shown
+        solved = {symbol: fact for symbol, fact in other.solutions.items() if fact.order in orders}
+        open_lets = other.point.keys() - self.point.keys() - solved.keys()
+        if open_lets:  # those letters belong to this question alone
+            solved = {s: fact for s, fact in solved.items() if s in self.solutions}
+            open_lets = other.point.keys() - self.point.keys()
+        shown = {m: fact for m, fact in other.facts.items() if fact.order in orders}
+        kept = {
+            m: replace(f, cost=0)
+            for m, f in shown.items()
+            if symbols_of(f.value).isdisjoint(open_lets)
         }
-        self.facts |= {
-            m: replace(f, cost=0) for m, f in other.facts.items() if f.order in self.shown
-        }
-        if len(solved) > len(self.solutions):
-            self.solutions, self.point = solved, other.point | self.point
+        self.facts |= kept
+        self.shown |= {fact.order for fact in (*kept.values(), *solved.values())}
+        if other.solutions:
+            self.solutions = solved
+            self.point |= {symbol: other.point[symbol] for symbol in solved}
             self.unknowns = [symbol for symbol in self.unknowns if symbol not in solved]
+        if other.point:
             self.keep_worked()
 
     def keep_worked(self) -> None:

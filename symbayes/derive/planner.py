@@ -24,6 +24,7 @@ from symbayes.algebra.nodes import (
     ONE,
     SURE,
     ZERO,
+    Count,
     Defined,
     Formula,
     Letter,
@@ -49,6 +50,7 @@ from symbayes.derivation import (
 )
 from symbayes.derive import hints
 from symbayes.derive.certificates import Certifier, is_evident
+from symbayes.derive.factoring import factored
 from symbayes.derive.identities import bayes_lemma, independence_law, prove_identity
 from symbayes.derive.knowledge import Fact, Knowledge
 from symbayes.derive.reach import Reach
@@ -82,7 +84,7 @@ class Planner:
         self._shape = Shape(self.rules)
         self._knowledge = Knowledge(self.rules, point, unknowns)
         self._has_lemma = False
-        self._reach: Reach
+        self._reach = Reach(model, self.rules, self._shape, ())
 
     def begin(self, nodes: Sequence[Basic]) -> None:
         """Turn to the formulas or claims of the next question."""
@@ -154,10 +156,7 @@ class Planner:
     def _is_lasting(self, state: Algebra, route: Sequence[Fact]) -> bool:
         if all(isinstance(fact.step, Calculation) for fact in route):
             return True
-        orders = {fact.order for fact in route}
-        solved = {s for s, fact in state.knowledge.solutions.items() if fact.order in orders}
-        is_settled = state.cases is None and solved.issuperset(state.lets)
-        return is_settled and all(map(self._problem.can_happen, state.knowledge.assumed))
+        return state.cases is None and all(map(self._problem.can_happen, state.knowledge.assumed))
 
     def value(self, formula: Formula, outcome: Exact | Several) -> Plan | None:
         """Steps that reach what the model found."""
@@ -213,7 +212,12 @@ class Planner:
     def _swept(self, formula: Formula, bounds: Bounds) -> Plan | None:
         """The question in terms of one missing chance, which is then taken from 0 to 1."""
         wanted = [bounds.low.value, bounds.high.value]
-        if any(value is None or symbols_of(value) for value in wanted):
+        counted = any(m.kind is Count for given in self._reach.part.givens for m in given.measures)
+        if (
+            counted
+            or any(m.kind is Count for m in self._reach.targets)
+            or any(value is None or symbols_of(value) for value in wanted)
+        ):
             return None
         for state in Unknowns(self._reach, most=1).attacks(self._knowledge):
             with suppress(Undefined):
@@ -273,11 +277,12 @@ class Planner:
         """Steps for a claim that the model has found to be true."""
         if law := independence_law(self._problem, claim):
             return Plan(self._knowledge, [], [Chain((law,))])
-        return (
-            self.compare([claim])
-            or self._certified([claim])
-            or self.compare([claim], with_unknowns=True)
-        )
+        plan = self.compare([claim]) or self._certified([claim]) or self.factoring(claim)
+        return plan or self.compare([claim], with_unknowns=True)
+
+    def factoring(self, claim: Relation) -> Plan | None:
+        step = factored(self._reach, claim)
+        return step and Plan(self._knowledge, [], [step])
 
     def known(self, quantity: Quantity) -> Value | None:
         measure = self.rules.learn(quantity)

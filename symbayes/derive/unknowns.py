@@ -25,6 +25,7 @@ from symbayes.algebra.nodes import (
     ZERO,
     Formula,
     Letter,
+    Odds,
     Prob,
     Relation,
     equation,
@@ -133,7 +134,7 @@ class Unknowns:
             if not any(self._solve(state, law) for law in islice(laws, _EQUATIONS_TRIED)):
                 break
         candidates = dict.fromkeys(self._candidates(walk.missing))
-        fresh = (m for m in candidates if m.kind is Prob and m.joint not in (NEVER, m.given))
+        fresh = (m for m in candidates if m.kind is not Odds and m.joint not in (NEVER, m.given))
         return [measure for measure in fresh if not knowledge.has(measure)]
 
     def _candidates(self, missing: Sequence[Measure]) -> Iterator[Measure]:

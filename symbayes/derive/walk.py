@@ -122,6 +122,8 @@ class Walk:
             raise TooLong
         self._depth += 1
         a, given = self.rules.event(measure), measure.given
+        if given != ALWAYS and self.diagram.support(a) & self.diagram.support(given):
+            a = self._beyond(a, given)
         found = False
         for way in _WAYS if measure.kind is Prob else (Walk._from_chance,):
             if found := way(self, a, given, measure):
@@ -338,12 +340,15 @@ class Walk:
             if given == ALWAYS:
                 cells += [cell] if cell != NEVER else []
             elif diagram.both(cell, given) != NEVER:
-                cells.append(
-                    diagram.all_of(
-                        p for p in diagram.conjuncts(cell) if not diagram.implies(given, p)
-                    )
-                )
+                cells.append(self._beyond(cell, given))
         return cells
+
+    def _beyond(self, a: Key, given: Key) -> Key:
+        """The event without the parts that the condition already says."""
+        diagram = self.diagram
+        return diagram.all_of(
+            part for part in diagram.conjuncts(a) if not diagram.implies(given, part)
+        )
 
 
 _WAYS: tuple[Callable[[Walk, Key, Key, Measure], bool], ...] = (

@@ -6,7 +6,7 @@ from fractions import Fraction
 import sympy
 
 from symbayes.algebra.diagram import ALWAYS
-from symbayes.algebra.distribution import is_identity, weights
+from symbayes.algebra.distribution import has_cases, is_identity, weights
 from symbayes.algebra.evaluate import evaluate, total
 from symbayes.algebra.exact import (
     Value,
@@ -30,7 +30,9 @@ from symbayes.algebra.nodes import (
     Relation,
     Times,
     equation,
+    outside_events,
     quantities,
+    unfolded,
 )
 from symbayes.algebra.polynomial import Polynomial, Quotient
 from symbayes.algebra.space import Measure, Space
@@ -53,6 +55,7 @@ def check_rearrangement(
     space: Space, law: Relation, target: Quantity, formula: Formula, ledger: Ledger
 ) -> None:
     """The formula satisfies the law whatever the other quantities are, and nothing else does."""
+    require(not any(map(has_cases, outside_events(unfolded(law)))), "the law is defined by cases")
     wanted = space.measure(target)
     measures = list(dict.fromkeys(space.measure(q) for q in quantities(Plus(law, formula))))
     values = {m: Fraction(w, 2**64) for m, w in zip(measures, weights(len(measures)), strict=True)}

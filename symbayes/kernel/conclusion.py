@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.exact import Value, ascending, equal
-from symbayes.algebra.nodes import ALLOWED, ONE, ZERO, Formula, Prob, Relation
+from symbayes.algebra.nodes import ALLOWED, ONE, ZERO, Formula, Prob, Relation, equation
 from symbayes.algebra.products import product_claims
 from symbayes.algebra.written import written
 from symbayes.derivation import (
     Certificate,
     Chain,
     Comparison,
+    Factored,
     Lemma,
     Separation,
     SolverSays,
@@ -21,7 +22,7 @@ from symbayes.derivation import (
 )
 from symbayes.kernel.laws import require
 from symbayes.kernel.ledger import Ledger
-from symbayes.outcome import Bounds, Decided, Exact, Outcome, Proved, Refuted, Several
+from symbayes.outcome import Bounds, Decided, Exact, Outcome, Proved, Refuted, Several, Undetermined
 from symbayes.problem import AskIndependent, Find, Problem, Prove, Question
 
 
@@ -47,7 +48,7 @@ def check_conclusion(
             supported = all(_is_proved(claim, steps) for claim in claims)
         case Prove(claims), Refuted(example):
             tables = (step for step in steps if isinstance(step, Table) and step.example == example)
-            supported = any(table.claim in claims and not table.truth for table in tables)
+            supported = example.is_whole and any(t.claim in claims and not t.truth for t in tables)
         case AskIndependent(items, given), Decided(truth):
             if any(
                 isinstance(s, Separation) and (s.items, s.given) == (items, given) for s in steps
@@ -55,9 +56,20 @@ def check_conclusion(
                 supported = truth
             else:
                 shown = {step.claim: step.truth for step in steps if isinstance(step, Comparison)}
+                shown |= {
+                    step.claim.negated(): False for step in steps if isinstance(step, Factored)
+                }
                 truths = [shown.get(claim) for claim in product_claims(problem.space, items, given)]
                 supported = all(truths) if truth else False in truths
-        case _:
+        case _, Undetermined(examples, (first, second)):
+            shown_tables = [step for step in steps if isinstance(step, Table)]
+            supported = first != second and [table.example for table in shown_tables] == list(
+                examples
+            )
+            if isinstance(question, Find):
+                stated = [equation(question.formula, written(value)) for value in (first, second)]
+                supported &= [table.claim for table in shown_tables if table.truth] == stated
+        case _:  # that a question is undefined is the model's word
             supported = True
     require(supported, "the steps do not reach the answer")
 
@@ -99,7 +111,9 @@ def _is_proved(claim: Relation, steps: Sequence[Step]) -> bool:
     if claim.right in equal_to:
         possible = {0}
     for step in steps:
-        if isinstance(step, Certificate) or (isinstance(step, Comparison) and step.truth):
+        if isinstance(step, Certificate | Factored) or (
+            isinstance(step, Comparison) and step.truth
+        ):
             same_sides = (step.claim.left, step.claim.right) == (claim.left, claim.right)
             possible &= set(ALLOWED[step.claim.sign]) if same_sides else possible
     return possible <= set(ALLOWED[claim.sign])

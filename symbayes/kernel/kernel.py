@@ -8,9 +8,12 @@ import sympy
 from sympy import Symbol
 
 from symbayes.algebra.diagram import Key
+from symbayes.algebra.distribution import is_identity
 from symbayes.algebra.exact import Undefined, Value, at, equal, holds, is_zero, symbols_of, to_sympy
 from symbayes.algebra.nodes import (
+    ALLOWED,
     ONE,
+    SURE,
     ZERO,
     Formula,
     Letter,
@@ -28,6 +31,7 @@ from symbayes.derivation import (
     Chain,
     Checked,
     Comparison,
+    Factored,
     Ground,
     Law,
     Lemma,
@@ -47,7 +51,7 @@ from symbayes.kernel.conclusion import check_conclusion
 from symbayes.kernel.laws import Rejected, check_law, require
 from symbayes.kernel.ledger import Ledger
 from symbayes.outcome import Outcome
-from symbayes.problem import Problem, Question, assumptions, subjects
+from symbayes.problem import Problem, Prove, Question, assumptions, subjects
 
 
 class Kernel:
@@ -73,8 +77,7 @@ class Kernel:
             checked.append(Checked(step, number, work.ledger.used, proviso))
         work.ledger.used = {}
         check_conclusion(self._problem, question, steps, outcome, work.ledger)
-        if work.is_lasting:
-            self._ledger = work.ledger
+        self._ledger = work.lasting(self._ledger)
         return tuple(checked)
 
 
@@ -83,18 +86,25 @@ class _Work:
         self.problem, self.space, self.ledger = problem, problem.space, ledger
         self._question = question
         self._assumed: frozenset[Key] = assumptions(self.space, subjects(question))
-        self._chances: set[Symbol] = set()  # unknowns that stand for probabilities
+        self._lets: set[Symbol] = set()
+        self._chances: set[Symbol] = set()  # those of them that stand for probabilities
         self._divisors: set[Symbol] = set()  # symbols in something divided by
         self._cases: dict[Symbol, tuple[Value, ...]] = {}
         self._solved_any = False
 
-    @property
-    def is_lasting(self) -> bool:
-        """Whether the results hold apart from this question's own assumptions and unknowns."""
-        if not self._chances and not self._solved_any:
-            return True
-        settled = not self._cases and self._chances <= self.ledger.solved.keys()
-        return settled and all(map(self.problem.can_happen, self._assumed))
+    def lasting(self, before: Ledger) -> Ledger:
+        """The results that hold apart from this question's own assumptions and unknowns."""
+        if not self._lets and not self._solved_any:
+            return self.ledger
+        if self._cases or not all(map(self.problem.can_happen, self._assumed)):
+            return before
+        if not self._lets <= self.ledger.solved.keys():
+            results = self.ledger.derived.items()
+            self.ledger.derived = {
+                m: s for m, s in results if symbols_of(s.value).isdisjoint(self._lets)
+            }
+            self.ledger.solved = before.solved
+        return self.ledger
 
     def _law(self, law: Law) -> None:
         check_law(self.problem, law, self._assumed)
@@ -110,17 +120,21 @@ class _Work:
                 return self._solve(step, number)
             case Lemma(laws) | Chain(laws):
                 for law in laws:
-                    self._law(law)
+                    if isinstance(self._question, Prove):
+                        self._equation_holds(law)
+                    else:
+                        self._law(law)
                 joined = all(a.claim.right == b.claim.left for a, b in pairwise(laws))
                 require(isinstance(step, Lemma) or joined, "the chain is broken")
             case Unknown(letter, quantity):
                 taken = {x for node in subjects(self._question) for x in letters(node)}
                 taken |= {
                     *self.problem.letters,
-                    *(Letter(s.name) for s in (*self._chances, *self.ledger.solved)),
+                    *(Letter(s.name) for s in (*self._lets, *self.ledger.solved)),
                 }
-                require(letter not in taken and type(quantity) is Prob, "the unknown is not new")
-                self._chances.add(letter.symbol)
+                require(letter not in taken, "the unknown is not new")
+                self._lets.add(letter.symbol)
+                self._chances.update([letter.symbol] if type(quantity) is Prob else ())
                 self.ledger.derived[self.space.measure(quantity)] = Source(
                     letter.symbol, step=number
                 )
@@ -130,6 +144,22 @@ class _Work:
                 self._sweep(step)
             case Certificate():
                 check_certificate(self.problem, step, self.ledger)
+            case Factored():
+                if step.premise:
+                    self._equation_holds(step.premise)
+                require(is_identity(self.space, step.identity()), "the factors do not multiply out")
+                require(
+                    all(self._can_happen(self.space.key(q.event)) for q in step.below),
+                    "a divisor may be 0",
+                )
+                require(
+                    all(type(q) is Prob and q.given == SURE for q in step.above + step.below),
+                    "a factor may be negative",
+                )
+                require(
+                    step.signs(self.problem) <= set(ALLOWED[step.claim.sign]),
+                    "the sign does not follow",
+                )
             case Comparison(claim, truth):
                 require(self._truth(claim, {}) is truth, "the comparison is wrong")
             case Separation():
@@ -192,7 +222,7 @@ class _Work:
         return self._provided(bottom)
 
     def _provided(self, divisor: Value) -> Value:
-        require(not symbols_of(divisor) & self._chances, "it divides by an unknown that may be 0")
+        require(not symbols_of(divisor) & self._lets, "it divides by an unknown that may be 0")
         self._divisors |= symbols_of(divisor)
         return divisor
 

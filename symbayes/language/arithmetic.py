@@ -61,6 +61,12 @@ class Grammar:
     def product(self) -> Formula:
         cursor = self.cursor
         depth = cursor.depth
+        if cursor.kind == "-":  # -2 p is -(2 p), as it is after another term
+            cursor.deeper()
+            cursor.take()
+            negative = Negative(self.product())
+            cursor.depth = depth
+            return negative
         factors = [self.factor()]
         while True:
             if cursor.accept("*") or self.starts_factor():

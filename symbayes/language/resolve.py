@@ -16,6 +16,9 @@ from symbayes.algebra.exact import Undefined
 from symbayes.algebra.independence import Independence
 from symbayes.algebra.names import fold, nearest
 from symbayes.algebra.nodes import (
+    ONE,
+    ZERO,
+    Call,
     Event,
     Formula,
     Letter,
@@ -28,6 +31,7 @@ from symbayes.algebra.nodes import (
     find,
     letters,
     no,
+    outside_events,
     quantities,
     replaced,
 )
@@ -145,6 +149,22 @@ class _Resolver:
                     self.space.key(statement.name)
         graphs = self._independences(listings)
         givens = [self._given(claim, line, graphs) for claim, line in claims]
+        for given in [given for given in givens if given.letters]:
+            calls = (
+                p
+                for p in outside_events(given.claim)
+                if type(p) is Call and p.function == "binomial"
+            )
+            ends = [
+                (c.args[3], sign, end)
+                for c in calls
+                if letters(c.args[3])
+                for sign, end in ((">=", ZERO), ("<=", ONE))
+            ]
+            givens += [
+                replace(self._given(Relation.of(*end), given.line, ()), is_implied=True)
+                for end in ends
+            ]
         for listing in overlapping:
             implied = (self._given(c, listing.line, ()) for c in declare.equations(listing))
             givens += [replace(given, is_implied=True) for given in implied]

@@ -124,11 +124,12 @@ def _statement(cursor: Cursor) -> list[Statement]:
 
 
 def _refuse_non_statement(cursor: Cursor, ahead: list[str]) -> None:
+    words = {text.lower() for text in cursor.texts[cursor.at : cursor.at + len(ahead)]}
+    for keyword in sorted(words & {"independent", "exclusive"}):
+        cursor.fail(f"To state this, type '{keyword}: A, B'.")
     if cursor.kind == "word" and cursor.peek() in ("word", ":", "end", "number"):
         if close := nearest(cursor.text, list(_KEYWORDS), 0.7):
             cursor.fail(f"'{cursor.text}' does not start a statement. Did you mean '{close}'?")
-        if "independent" in (text.lower() for text in cursor.texts):
-            cursor.fail("To state independence, type 'independent: A, B'.")
         if SIGNS.isdisjoint(ahead) and "≈" not in ahead:
             cursor.fail(
                 "This is not a given or a question. Type one such as P(A) = 0.3; "
@@ -209,6 +210,8 @@ def _vary(cursor: Cursor, _keyword: str) -> list[Statement]:
 
 def _claims(cursor: Cursor, keyword: str) -> list[Statement]:
     cursor.accept(":")
+    if cursor.text.lower() == "independent":
+        cursor.fail("Ask this as a question: 'independent(A, B) = ?'.")
     left = value(cursor)
     links = tuple(_links(*_chain(cursor, left)))
     return [Prove(links, cursor.line) if keyword == "prove" else Require(links, cursor.line)]
@@ -216,18 +219,18 @@ def _claims(cursor: Cursor, keyword: str) -> list[Statement]:
 
 def _partition(cursor: Cursor, keyword: str) -> list[Statement]:
     example = f"'{keyword} Door: left, middle, right'"
-    name = None if cursor.kind in (":", "end") else events.name(cursor)
+    names = () if cursor.kind in (":", "end") else _names(cursor)
     cursor.expect(":", f"Type a colon, then the values: {example}.")
     first = cursor.at
-    items = _values(cursor, name is not None)
+    items = _values(cursor, bool(names))
     while cursor.accept(",") or cursor.accept("and"):
         cursor.accept("and")
-        items += _values(cursor, name is not None)
+        items += _values(cursor, bool(names))
     if len(items) > limits.VALUES:
         cursor.fail(f"A variable may have at most {limits.VALUES:,} values.", first, "limit")
     if len(items) < 2 and not isinstance(items[0], Typed):
         cursor.fail(f"List at least two values, with commas between: {example}.", first)
-    return [Listing(keyword, tuple(items), cursor.line, name)]
+    return [Listing(keyword, tuple(items), cursor.line, name) for name in names or (None,)]
 
 
 def _values(cursor: Cursor, named: bool) -> list[Event | Formula]:

@@ -151,7 +151,7 @@ class Model:
         else:
             found = _by_solver(systems, lambda _, solver: solver.point())
         system, point = found
-        if point is not None and system.is_relaxed:
+        if point is not None and system.functions:
             raise _Transcendental
         return None if point is None else (system, point)
 
@@ -167,7 +167,7 @@ class Model:
         task = Task(self.part([formula]), goals=(formula,))
         systems = systems_for(task, lambda system: system.is_solvable)
         outcome = linear_range(systems[0]) or self._nonlinear_range(systems)
-        if systems[0].is_relaxed and not isinstance(outcome, Exact | NotDefined):
+        if systems[0].functions and not isinstance(outcome, Exact | NotDefined):
             raise _Transcendental
         return outcome
 
@@ -216,8 +216,8 @@ class _Transcendental(ProblemError):
     def __init__(self) -> None:
         super().__init__(
             "limit",
-            "This needs an equation solved for a symbol inside a power or a function, which cannot "
-            "be done exactly. Give that symbol a value with 'let'.",
+            "This turns on a symbol inside a power or a function, and only simple equations such as "
+            "0.5^n = 0.125 can be solved for one. Give that symbol a value with 'let'.",
         )
 
 

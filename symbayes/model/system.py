@@ -18,6 +18,7 @@ from symbayes.algebra.nodes import MIRRORED, Count, Formula, Letter, Odds, Prob,
 from symbayes.algebra.polynomial import Polynomial, Quotient, Unknown
 from symbayes.algebra.space import Measure, chance
 from symbayes.errors import too_large
+from symbayes.model.exponents import is_exponential, solved
 from symbayes.model.frames import Frame, Part, Regions, Tables
 from symbayes.model.linear import Constraint, Polytope, is_nonnegative
 from symbayes.model.simplex import Signs
@@ -55,7 +56,7 @@ class System(Arithmetic):
         self._names = _named_quantities(task) if name_symbols else {}
         self.constraints: list[Constraint] = []
         self.blocking: dict[Atom, None] = {}  # values that, if fixed, might make the rest linear
-        self.is_relaxed = False  # whether a function such as exp(x) stands in as a free unknown
+        self.functions: set[sympy.Expr] = set()  # such as exp(x): each stands in as a free unknown
         self._used: list[Atom] = []
         self._positive: set[Key] = {ALWAYS}
         self._dummies: dict[Any, tuple[Dummy, Quotient]] = {}
@@ -216,6 +217,10 @@ class System(Arithmetic):
     def _placeholder(self, value: Quotient) -> Value:
         if (constant := value.constant) is not None:
             return constant
+        unknowns = value.top.unknowns() | value.bottom.unknowns()
+        if all(isinstance(unknown, Symbol) for unknown in unknowns):
+            itself = {unknown: unknown for unknown in unknowns}
+            return value.top.at(itself) / value.bottom.at(itself)
         identity = frozenset(value.top.terms.items()), frozenset(value.bottom.terms.items())
         return self._dummies.setdefault(identity, (Dummy(), value))[0]
 
@@ -231,7 +236,9 @@ class System(Arithmetic):
             return self._power(self._from_sympy(value.base), exact(value.exp))
         combine = _COMBINE.get(value.func)
         if combine is None and not isinstance(value, sympy.Abs):
-            self.is_relaxed = True
+            self.functions.add(value)
+            if is_exponential(value):
+                self._require(Quotient(Polynomial.unknown(value)), ">")
             return Quotient(Polynomial.unknown(value))
         parts = [self._from_sympy(part) for part in value.args]
         return reduce(lambda a, b: combine(self, a, b), parts) if combine else self._size(parts[0])
@@ -343,9 +350,14 @@ def linearised(task: Task, frame: type[Frame], name_symbols: bool = False) -> Sy
 
 
 def reduced(system: System) -> System:
-    while not system.is_solvable and system.polytope.point is not None:
+    while (system.functions or not system.is_solvable) and system.polytope.point is not None:
         linear = [(a, q) for a, q in system.candidates() if q.top.is_linear and q.bottom.is_linear]
-        found = [(atom, v) for atom, q in linear if (v := system.polytope.fixed(q)) is not None]
+        found: list[tuple[Atom, Value]] = [
+            (atom, v) for atom, q in linear if (v := system.polytope.fixed(q)) is not None
+        ]
+        for power in sorted(filter(is_exponential, system.functions), key=str):
+            result = system.polytope.fixed(Quotient(Polynomial.unknown(power)))
+            found += filter(None, [None if result is None else solved(power, result)])
         if not found:
             break
         system = system.knowing(found)

@@ -21,7 +21,7 @@ from symbayes.algebra.nodes import (
     no,
 )
 from symbayes.algebra.written import written
-from symbayes.derivation import Hint, IfIndependent, IfKnown, Result
+from symbayes.derivation import Hint, IfIndependent, IfKnown, Result, Unrelated
 from symbayes.outcome import (
     Bounds,
     Decided,
@@ -37,6 +37,8 @@ from symbayes.render.document import Box, Line, Math, Span, Text
 from symbayes.render.numbers import as_decimal, as_percent
 from symbayes.render.setup import described, quoted
 from symbayes.render.words import capitalised, listed
+
+_LEADS: dict[type, str] = {Proved: "Proved.", Refuted: "Refuted."}
 
 
 def asked(question: Question) -> Text:
@@ -66,7 +68,7 @@ def answer(problem: Problem, result: Result, digits: int, ending: Math | None = 
     comment = tuple(
         span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :]
     )
-    return Box("Answer.", statement, comment)
+    return Box(_LEADS.get(type(result.outcome), "Answer."), statement, comment)
 
 
 def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text, list[Text]]:
@@ -90,8 +92,8 @@ def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text,
         ]
     if not isinstance(question, Find):
         if isinstance(outcome, Proved):
-            return (*asked(question), " is true."), []
-        return (*asked(question), " is false in general."), [("The table is a counterexample.",)]
+            return asked(question), []
+        return (*asked(question), " does not always hold."), [("The table is a counterexample.",)]
     match outcome:
         case Exact(value):
             line = Line(question.written, tuple(_links(question, value, digits)))
@@ -150,8 +152,9 @@ def _bounds(question: Find, bounds: Bounds, digits: int) -> tuple[Line | Text, l
         (False,): "That end can only be approached",
     }[tuple(end.reached for end in ends)]
     sentences: list[Text] = [(f"The givens do not fix one value. {reach}.",)]
-    if type(question.formula) is Prob and (low.value == 0 or high.value == 1):
-        sentences.append(("No probability is below 0 or above 1, so such an end needs no proof.",))
+    if type(question.formula) is Prob and (low.value == 0) != (high.value == 1):
+        end = "lower end, 0," if low.value == 0 else "upper end, 1,"
+        sentences.append((f"The {end} holds for every probability.",))
     decimals = [as_decimal(end.value, digits) for end in ends]
     if len(ends) == 2 and any(decimals) and not any(symbols_of(end.value) for end in ends):
         about = "about " if any(d and d[0] == "≈" for d in decimals) else ""
@@ -237,6 +240,11 @@ def settling(hint: Hint) -> Text:
         if hint.are_rows:
             return ("The network’s tables do not give ", *listed(hint.quantities, "or"), ".")
         return ("A value for ", *listed(hint.quantities), " would settle it.")
+    if isinstance(hint, Unrelated):
+        return (
+            f"{quoted(hint.name)} is read as an event of its own. "
+            f"If it means {quoted(hint.meant)}, type that.",
+        )
     first, second = hint.names
     return (
         f"{quoted(first)} and {quoted(second)} are read as different events. Is one of them misspelt?",

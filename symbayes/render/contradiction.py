@@ -40,8 +40,8 @@ def contradiction(
         )
     elif consequence:
         sentences.append(_consequence(show, consequence, several))
-    elif several:
-        sentences.append("No probabilities satisfy them together.")
+    else:
+        sentences.append(f"No probabilities between 0 and 1 satisfy {'them' if several else 'it'}.")
     quotes = [f"\n  {line:>3}  {source[line - 1].strip()[:100]}" for line in lines[:_LINES_QUOTED]]
     return ProblemError("contradiction", " ".join(sentences) + "".join(quotes), tuple(lines))
 
@@ -57,8 +57,16 @@ def _consequence(show: UnicodeMath, consequence: Consequence, several: bool) -> 
             if type(claim.left) is Count
             else "a probability lies between 0 and 1"
         )
-        return f"{'They make' if several else 'It makes'} {result}, but {limit}."
-    text = f"The rest make {result}, but line {consequence.line} says {show(claim)}."
+        is_percent = (
+            not several
+            and isinstance(consequence.value, Fraction)
+            and 2 <= consequence.value <= 100
+        )
+        advice = (
+            f" Did you mean {show(shown(consequence.value, 'decimal'))}%?" if is_percent else ""
+        )
+        return f"{'They make' if several else 'It makes'} {result}, but {limit}.{advice}"
+    text = f"The other givens make {result}, but line {consequence.line} says {show(claim)}."
     if consequence.is_rounding and not quantities(claim.right):
         gap: Fraction = abs(consequence.value - evaluate(claim.right))
         text += f" That is off by {show(shown(gap, 'decimal'))}, which looks like rounding."

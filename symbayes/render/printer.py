@@ -164,6 +164,14 @@ class Printer:
             return self(event)
         if not event.args:
             return self.signs["sure" if isinstance(event, Both) else "empty"]
+        if (
+            len(event.args) == 2
+            and isinstance(event, Both)
+            and all(type(p) is Relation for p in event.args)
+        ):
+            first, second = event.args
+            if first.right == second.left and first.sign[0] == second.sign[0] != "!":  # 0 < X < 3
+                return f"{self(first)} {self.signs[second.sign]} {self(second.right)}"
         commas = top and isinstance(event, Both) and self.notation.conjunction == "comma"
         sign = ", " if commas else self.signs["and" if isinstance(event, Both) else "or"]
         plain = (Name, No, Relation) if commas else (Name, No)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from symbayes.algebra.names import fold
 from symbayes.algebra.nodes import Event, Name, Typed, equation, no
@@ -31,10 +32,7 @@ def quoted(text: str) -> str:
 def opening(problem: Problem) -> Iterator[Block]:
     if problem.text:
         yield Paragraph((filled(problem, problem.text),))
-    sentences = [
-        *_definitions(problem),
-        *(_listing(problem, listing) for listing in problem.listings),
-    ]
+    sentences = [*_definitions(problem), *_listings(problem)]
     if len(sentences) > _MOST_SENTENCES:
         more = f"The other {len(sentences) - _MOST_SENTENCES // 2:,} declarations are in the problem’s file."
         sentences = [*sentences[: _MOST_SENTENCES // 2], (more,)]
@@ -63,6 +61,17 @@ def _definitions(problem: Problem) -> Iterator[Text]:
     parts += [(equation(let.letter, let.formula),) for let in problem.lets]
     for start in range(0, len(parts), 6):
         yield ("Let ", *listed(parts[start : start + 6]), ".")
+
+
+def _listings(problem: Problem) -> Iterator[Text]:
+    """Variables with the same values share a sentence."""
+    for _, alike in groupby(
+        problem.listings, lambda s: (s.kind, s.items) if s.name and s.kind != "network" else s
+    ):
+        first, *others = alike
+        sentence = _listing(problem, first)
+        names: list[Span | Text] = [listing.name for listing in (first, *others) if listing.name]
+        yield ("Each of ", *listed(names), *sentence[1:]) if others and names else sentence
 
 
 def _listing(problem: Problem, listing: Listing) -> Text:

@@ -11,6 +11,7 @@ from symbayes.algebra.distribution import is_identity
 from symbayes.algebra.evaluate import evaluate, total
 from symbayes.algebra.exact import Value, ascending, at, sign, symbols_of, tidy, to_sympy
 from symbayes.algebra.nodes import (
+    ALLOWED,
     SURE,
     ZERO,
     Formula,
@@ -35,6 +36,7 @@ from symbayes.derivation import (
     Chain,
     Checked,
     Comparison,
+    Factored,
     Ground,
     Lemma,
     Rejection,
@@ -60,6 +62,7 @@ _OUTCOMES_LISTED = 12
 _BY_REGIONS = "compare the sides region by region"
 _NEVER_NEGATIVE = "no probability is negative"
 _SOLVER_WORDS = {
+    "table": "The whole table is too large to show. That it meets the givens is the solver’s word.",
     "solver": "An exact solver establishes this result from the givens. No proof is shown.",
     "elimination": "This value is found exactly by variable elimination. A derivation would be too "
     "long to read, so no proof is shown.",
@@ -127,6 +130,8 @@ class StepWriter:
                 rule, parts = "monotone", self._sweep(step, values)
             case Certificate():
                 rule, parts = "certificate", self._certificate(step, values)
+            case Factored():
+                rule, parts = "factor", self._factored(step)
             case Comparison():
                 rule, parts = "compare", self._comparison(step, values)
             case Separation():
@@ -370,7 +375,7 @@ class StepWriter:
         result = shown(bound, look_of(numbers, self.look))
         yield equal_to(
             step.left if identity == step.left else None,
-            [numbers, *_distinct([result], numbers)],
+            [numbers, *([] if numbers.is_Atom else _distinct([result], numbers))],
             ("; ".join(causes),),
             relation,
         )
@@ -397,6 +402,19 @@ class StepWriter:
                 ("divide by ", Prob(step.claim.left.given, SURE)) if divides else ("rearranged",)
             )
             yield Line(step.claim.left, ((step.claim.sign, right),), why)
+
+    def _factored(self, step: Factored) -> Parts:
+        identity = step.identity()
+        yield statement(identity, ("expand each side by the definition",))
+        sign = next(
+            sign for sign, allowed in ALLOWED.items() if set(allowed) == step.signs(self._problem)
+        )
+        why: Text = (_NEVER_NEGATIVE if sign[-1] == "=" else "each factor is positive",)
+        if step.premise:
+            why = (step.premise.claim, f", given on {numbered('line', step.premise.lines)}")
+        yield equal_to(None, [ZERO], why, sign)
+        if identity.left != step.claim.left:
+            yield statement(step.claim, ("rearranged",))
 
     def _comparison(self, step: Comparison, values: Values) -> Parts:
         claim = step.claim if step.truth else step.claim.negated()
