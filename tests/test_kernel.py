@@ -201,7 +201,7 @@ def false_fields(step):
         case Comparison():
             return {"truth": [not step.truth], "claim": [step.claim.negated()]}
         case Separation():
-            return {"given": [SURE], "items": [(A, B)], "lines": [(99,)]}
+            return {"given": [SURE], "items": [(A, No(A))], "lines": [(99,)]}
         case Table(example):
             keys, chances = zip(*example.regions, strict=True)
             tables = [
