@@ -18,7 +18,7 @@ from math import prod
 import oracle
 import pytest
 import sympy
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import symbayes
@@ -466,14 +466,16 @@ def solve(problem, tally):
     """The answer, or the error with its kind as its status."""
     try:
         solution = symbayes.solve(problem.text)
-    except symbayes.ProblemError as error:
-        answer = error.to_dict()["error"]
-        answer["status"] = answer["kind"]
-        assert answer["kind"] in ("contradiction", "limit"), f"rejected: {answer}"
-    else:
         assert solution.to_text()
         assert solution.to_latex()
         [answer] = solution.to_dict()["answers"]
+    except symbayes.ProblemError as error:
+        answer = error.to_dict()["error"]
+        answer["status"] = answer["kind"]
+        assert answer["kind"] in ("contradiction", "limit"), f"rejected: {answer}\n{problem.text}"
+    except Exception as error:
+        error.add_note(problem.text)
+        raise
     tally["solves"] += 1
     tally[answer["status"]] += 1
     return answer
@@ -627,6 +629,7 @@ def test_agrees_with_the_oracle(check, share):
         derandomize=True,
         deadline=None,
         database=None,
+        phases=[Phase.generate],  # a smaller seed is not a smaller problem
         suppress_health_check=list(HealthCheck),
     )
     # Seeds, not single choices: Hypothesis's mutations would repeat much the same small problem.
