@@ -65,7 +65,7 @@ SYNTAX = [
     ("let ▸base rate = 5%", "Name the value with one word"),
     ("let p ▸5%", "Give the value after ="),
     ("vary p ▸1..5", "Type a colon, then the values: 'vary p:"),
-    ("partition a▸, b", "Type a colon, then the values: 'partition Door:"),
+    ("partition a, b▸", "Type a colon, then the values: 'partition Door:"),
     ("partition: ▸a b", "List at least two values, with commas between"),
     ("partition State: ill, ▸not ill", "such as not_ill"),
     ("uniform X: ▸6..1", "A range runs upwards between whole numbers"),

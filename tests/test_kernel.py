@@ -29,6 +29,7 @@ from symbayes.derivation import (
     Certificate,
     Chain,
     Comparison,
+    Factored,
     Ground,
     Law,
     Lemma,
@@ -65,6 +66,7 @@ PROBLEMS = {
     "premises": "P(E | D) = 0.7; P(E | not D) = 0.2; P(E) = ?",
     "identity": "prove: P(A or B) = P(A) + P(B) - P(A and B)",
     "inequality": "prove: P(A or B) <= P(A) + P(B)",
+    "factors": "P(A | B) > P(A); prove: P(B | A) > P(B)",
     "refuted": "P(A) = 0.3; prove: P(A or B) = P(A) + P(B)",
     "comparison": "P(A) = 0.3; P(B) = 0.4; P(A and B) = 0.12; independent(A, B) = ?",
     "separation": "A -> B -> C; independent(A, C | B) = ?",
@@ -72,7 +74,7 @@ PROBLEMS = {
     "solver": "independent: A, B; P(A) = P(B); prove: P(A and not B) <= 1/4",
 }
 NUDGE = Fraction(1, 10**30)
-A, B, C = map(Name, "ABC")
+A, B = map(Name, "AB")
 
 
 @dataclass(frozen=True)
@@ -197,6 +199,14 @@ def false_fields(step):
                 "left": other_events(step.left),
                 "constant": nudged(step.constant),
                 "terms": [*each_changed(step.terms, false_terms), *each_dropped(step.terms)],
+            }
+        case Factored():
+            return {
+                "claim": [step.claim.negated(), *other_events(step.claim)],
+                "is_negative": [not step.is_negative],
+                "above": [*each_changed(step.above, other_events), *each_dropped(step.above)],
+                "below": [*each_changed(step.below, other_events), *each_dropped(step.below)],
+                "premise": [None, *false_laws(step.premise)],
             }
         case Comparison():
             return {"truth": [not step.truth], "claim": [step.claim.negated()]}
