@@ -31,6 +31,7 @@ class Conflict:
     ) -> None:
         telling = (s for s in source.statements if not isinstance(s, Question | Require | Vary))
         self._source = replace(source, statements=tuple(telling))
+        self._counted = problem if problem.data else None
         self._rows = {(given.claim, given.line) for given in problem.givens if given.is_row}
         self._arrows = [listing for listing in problem.listings if listing.kind == "network"]
         naming = {s.line for s in source.statements if isinstance(s, Listing | Definition | Let)}
@@ -39,9 +40,21 @@ class Conflict:
         lines = suspects | naming
         if arrows and self._conflicts(lines - arrows):
             lines -= arrows
-        self.lines = sorted(self._without_spares(lines, sorted(lines - kept, reverse=True)))
+        # Givens go first, so that none is blamed for what a partition or a definition already says.
+        for doubtful in (lines - kept - naming, lines & naming):
+            lines = self._without_spares(lines, sorted(doubtful, reverse=True))
+        self.lines = sorted(lines)
 
     def _problem(self, lines: set[int]) -> Problem:
+        if counted := self._counted:  # the data is not read again
+            graphs = tuple(
+                graph for graph in counted.independences if lines.issuperset(graph.lines)
+            )
+            return replace(
+                counted,
+                givens=tuple(g for g in counted.givens if g.line in lines),
+                independences=graphs,
+            )
         problem = resolve(self._source.only(lines))
         givens = (replace(g, is_row=(g.claim, g.line) in self._rows) for g in problem.givens)
         return replace(problem, givens=tuple(givens))

@@ -12,6 +12,7 @@ from symbayes.algebra.nodes import (
     Event,
     Formula,
     Letter,
+    Naive,
     Negative,
     Over,
     Prob,
@@ -22,7 +23,7 @@ from symbayes.algebra.nodes import (
     times,
 )
 from symbayes.outcome import Example, Outcome
-from symbayes.problem import Problem, Question, assumptions
+from symbayes.problem import Population, Problem, Question, assumptions
 
 
 class Ground(Enum):
@@ -99,6 +100,14 @@ class Substitute:
 
     target: Formula
     values: tuple[Value, ...]
+    rule: str = "substitute"
+
+
+@dataclass(frozen=True)
+class Imagine:
+    """Picture a population of this size. A problem without counts is silent on its total."""
+
+    total: int
 
 
 @dataclass(frozen=True)
@@ -201,6 +210,7 @@ Step: TypeAlias = (
     | Unknown
     | Solve
     | Substitute
+    | Imagine
     | Sweep
     | Certificate
     | Factored
@@ -219,6 +229,7 @@ class Source:
     typed: Formula | None = None
     line: int = 0
     step: int = 0
+    is_counted: bool = False  # in the data
 
 
 @dataclass(frozen=True)
@@ -261,6 +272,33 @@ Hint: TypeAlias = IfIndependent | IfKnown | Misspelt | Unrelated
 
 
 @dataclass(frozen=True)
+class Modifiers:
+    hypothesis: Event
+    pieces: tuple[Event, ...]
+    chained: tuple[Value, ...]  # each given the pieces before it
+    plain: Value | None = None  # the prior times each modifier taken alone
+    tests: tuple[Comparison, ...] = ()  # of the independence that the plain product needs
+
+
+@dataclass(frozen=True)
+class NaiveEstimate:
+    formula: Naive
+    truth: Value | None
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """Why the method that was asked for is not the one shown."""
+
+    method: str
+    reason: str
+    needed: Quantity | None = None
+
+
+Remark: TypeAlias = Modifiers | NaiveEstimate | Misfit
+
+
+@dataclass(frozen=True)
 class Result:
     """Everything known about one question."""
 
@@ -271,6 +309,9 @@ class Result:
     hints: tuple[Hint, ...] = ()
     zero: Formula | None = None  # for an undefined question, what is 0
     prior: Value | None = None  # for `P(H | E)`, the value of `P(H)` if it is known
+    remark: Remark | None = None
+    aside: tuple[Checked, ...] = ()  # steps after the answer, which support the remark
+    population: Population | None = None
 
 
 @dataclass(frozen=True)

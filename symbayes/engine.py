@@ -1,6 +1,6 @@
 """For each question: is it defined, what is the answer, and what checked steps lead to it?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -21,13 +21,12 @@ from symbayes.algebra.nodes import (
 )
 from symbayes.algebra.products import product_claims
 from symbayes.algebra.written import written
-from symbayes.derivation import Comparison, Result, Separation, SolverSays, Step, Table
+from symbayes.derivation import Comparison, Misfit, Result, Separation, SolverSays, Step, Table
 from symbayes.derive import Planner
 from symbayes.derive.counterexamples import table
-from symbayes.derive.planner import Plan
+from symbayes.derive.plan import Plan
 from symbayes.errors import ProblemError
 from symbayes.kernel import Kernel
-from symbayes.language import Source, resolve
 from symbayes.model import Model
 from symbayes.model.parameters import Parameters
 from symbayes.outcome import (
@@ -44,25 +43,16 @@ from symbayes.outcome import (
 from symbayes.problem import AskIndependent, Find, Problem, Prove, Question, subjects
 
 
-def read(source: Source) -> Model:
-    """The model of a problem whose givens are consistent."""
-    model = Model(resolve(source))
-    if (suspects := model.conflict()) is not None:
-        from symbayes.conflict import Conflict
-        from symbayes.render.contradiction import contradiction
-
-        conflict = Conflict(source, model.problem, suspects, model.has_bad_row)
-        raise contradiction(model.problem, source.lines, conflict.lines, conflict.consequence())
-    return model
-
-
 class Engine:
-    def __init__(self, model: Model, steps: bool = True) -> None:
+    def __init__(
+        self, model: Model, numbers: Iterator[int], steps: bool, method: str | None
+    ) -> None:
+        self._method = method
         self.model = model
         self.problem: Problem = model.problem
         self.parameters = Parameters(model)
         self._wants_steps = steps
-        self._kernel = Kernel(self.problem)
+        self._kernel = Kernel(self.problem, numbers)
 
     @cached_property
     def _planner(self) -> Planner:
@@ -111,7 +101,12 @@ class Engine:
         return tuple(assumed)
 
     def _result(
-        self, question: Question, outcome: Outcome, plan: Plan | None, *more: Step
+        self,
+        question: Question,
+        outcome: Outcome,
+        plan: Plan | None,
+        *more: Step,
+        is_direct: bool = False,
     ) -> Result:
         if not self._wants_steps:
             return Result(question, outcome)
@@ -122,9 +117,12 @@ class Engine:
         ]
         if any(isinstance(step, Table) and not step.example.is_whole for step in more):
             steps.append(SolverSays("table"))
-        return Result(
-            question, outcome, self._kernel.check(question, steps, outcome), self._assumed(question)
-        )
+        checked = self._kernel.check(question, [*steps, *(plan.aside if plan else ())], outcome)
+        remark = plan.remark if plan else None
+        if self._method and isinstance(question, Find) and not is_direct:
+            remark = Misfit(self._method, "open")
+        main, aside = checked[: len(steps)], checked[len(steps) :]
+        return Result(question, outcome, main, self._assumed(question), remark=remark, aside=aside)
 
     def _find(self, question: Find) -> Result:
         formula = question.formula
@@ -136,7 +134,8 @@ class Engine:
         if plan is None and self.problem.letters and not self.parameters.unknowns:
             plan = planner.in_parameters(formula) if quantities(formula) else None
         if plan and self._is_final(formula, plan):
-            return self._with_prior(self._result(question, Exact(plan.values[0]), plan))
+            value, plan = plan.values[0], planner.by_method(formula, self._method, plan)
+            return self._with_prior(self._result(question, Exact(value), plan, is_direct=True))
         outcome = self.parameters.settle(formula)
         if isinstance(outcome, NotDefined):
             return Result(question, outcome, zero=self._zero_divisor(formula))
@@ -204,7 +203,9 @@ class Engine:
         steps: list[Step] = []
         for claim in question.claims if self._wants_steps else ():
             planner.begin([claim])
-            plan = planner.identity(claim) or planner.proof(claim)
+            plan = planner.identity(claim) or planner.proof(
+                claim, with_unknowns=len(question.claims) == 1
+            )
             if plan and len(question.claims) > 1:
                 plan = replace(plan, is_lasting=False)
             steps += planner.steps(plan) if plan else [SolverSays("solver")]

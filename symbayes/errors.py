@@ -31,7 +31,9 @@ class ProblemError(Exception):
     def at(self, line: int, source: str = "", column: int | None = None) -> "ProblemError":
         """This error, placed on a line if it has none yet."""
         return (
-            self if self.lines else ProblemError(self.kind, self.message, (line,), source, column)
+            self
+            if self.lines or not line
+            else ProblemError(self.kind, self.message, (line,), source, column)
         )
 
     def to_dict(self) -> dict[str, dict[str, object]]:

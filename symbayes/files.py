@@ -15,20 +15,23 @@ _ENCODINGS = [
 MOST_BYTES = limits.PROBLEM_CHARACTERS * 4
 
 
-def decoded(data: bytes, name: str) -> str:
+def encoding_of(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    if len(data) > MOST_BYTES:
-        raise too_large(
-            f"{name} is too large: a problem may have at most {limits.PROBLEM_CHARACTERS:,} characters."
-        )
-    # Mathematics looks like noise to the detector, so it is asked only what decodes.
+    # Mathematics and tables look like noise to the detector, so no amount of that counts against it.
     best = from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False
     ).best()
     if best is None:
-        raise ProblemError("syntax", f"{name} is not plain text. Save it as a text file in UTF-8.")
-    return str(best)
+        raise ProblemError("data", f"{name} is not plain text. Save it as a text file in UTF-8.")
+    return "utf_8_sig" if best.encoding in ("utf_8", "ascii") else best.encoding
+
+
+def decoded(data: bytes, name: str) -> str:
+    if len(data) > MOST_BYTES:
+        most = f"{limits.PROBLEM_CHARACTERS:,} characters"
+        raise too_large(f"{name} is too large: a problem may have at most {most}.")
+    return data.decode(encoding_of(data, name))
 
 
 def read_text(path: Path) -> str:

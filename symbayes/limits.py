@@ -1,4 +1,4 @@
-"""Every limit on size and work. None depends on the clock, so results repeat on any machine."""
+"""Every limit on size and work. Only one backstop depends on the clock."""
 
 from symbayes.errors import too_large
 
@@ -12,12 +12,14 @@ ROOT_DIGITS = 200  # SymPy factors a number to take its root
 SYMBOLIC_DEGREE = 1_000
 SERIES_WORK = 20_000  # terms of sums and products, with long numbers counting for more
 VALUES = 10_000  # of one variable
+COMBINATIONS = 2_000_000  # of values, in the columns of data that a problem uses
 DIAGRAM_WORK = 1_500_000
 REGIONS = 4_096
 ALGEBRA_WORK = 400_000  # products of terms in one product of polynomials
 SIMPLEX_WORK = 6_000_000  # entries updated
 ELIMINATION_WORK = 3_000_000  # table entries multiplied
-SOLVER_WORK = 1_500_000  # z3's own count of its work, for each attempt
+SOLVER_MILLISECONDS = 1_000  # a backstop for each attempt, where z3 fails to count its work
+SOLVER_WORK = 600_000  # z3's own count of its work, for each attempt
 SEARCH_LAWS = 12_000
 STEPS = 400  # beyond this, and a few for each given, a derivation is not for reading
 NETWORK_STEPS = 220

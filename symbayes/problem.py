@@ -1,10 +1,11 @@
 """A problem once it has been read: what is given, and what is asked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias
 
 from sympy import Basic
 
@@ -48,7 +49,7 @@ class Given:
     letters: tuple[Letter, ...] = ()
     stated: Stated | None = None
     is_row: bool = False  # of a network's table, and so silent on whether its parents can occur
-    is_implied: bool = False  # by a `partition`, or by the p of a `binomial`, rather than typed
+    is_implied: bool = False  # by a `partition`, the p of a `binomial`, or the data
 
     @property
     def conditions(self) -> list[Key]:
@@ -101,6 +102,45 @@ class Require:
 
 
 @dataclass(frozen=True)
+class Data:
+    """`data: counts.csv weighted by Freq`"""
+
+    path: str
+    weight: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Supply:
+    """Where a problem's data comes from, and who to tell how far the reading has got."""
+
+    folder: Path = Path()
+    frame: Any = None
+    progress: Callable[[int, int], None] | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """How many cases have each combination of values in the columns used. None is a blank."""
+
+    name: str
+    line: int
+    levels: tuple[int, ...]
+    counts: dict[tuple[int | None, ...], Fraction]
+    is_weighted: bool
+
+
+@dataclass(frozen=True)
+class Population:
+    """The cases that one question is about."""
+
+    data: Dataset
+    total: Fraction
+    left_out: Fraction
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Find:
     """`formula = ?`"""
 
@@ -140,6 +180,8 @@ class Problem:
     title: str = ""
     text: str = ""
     notation: dict[str, str] = field(default_factory=dict)  # how "not" and "and" were typed
+    data: Dataset | None = None
+    population: Population | None = None  # once the data has been counted for one question
 
     @cached_property
     def stated(self) -> dict[Measure, Given]:

@@ -10,16 +10,17 @@ import sympy
 
 from symbayes.algebra.exact import to_sympy
 from symbayes.derivation import Checked, Result
-from symbayes.engine import Engine, read
 from symbayes.errors import ProblemError
 from symbayes.files import read_text
-from symbayes.language import Source, parse
+from symbayes.language import parse
+from symbayes.options import METHODS, Detail, Method
 from symbayes.outcome import Bounds, Decided, Exact, Several
+from symbayes.problem import Supply
 from symbayes.render import latex, text
 from symbayes.render.data import STATUS, Data, question_text
-from symbayes.render.document import Detail
 from symbayes.render.page import Style, notation_of, page
 from symbayes.render.unicode_math import UnicodeMath
+from symbayes.session import Session
 
 _BAYES = """
 title: Bayes' rule
@@ -44,8 +45,8 @@ class Answer:
 class Solution:
     """The answers to a problem's questions, in order."""
 
-    def __init__(self, engine: Engine, results: Sequence[Result]) -> None:
-        self._engine, self._problem, self._results = engine, engine.problem, tuple(results)
+    def __init__(self, session: Session, results: Sequence[Result]) -> None:
+        self._session, self._problem, self._results = session, session.problem, tuple(results)
 
     @property
     def answers(self) -> tuple[Answer, ...]:
@@ -89,19 +90,36 @@ def _numbers(result: Result) -> dict[str, Any]:
     return {}
 
 
-def solve(problem: str | PathLike[str], *, steps: bool = True) -> Solution:
+def solve(
+    problem: str | PathLike[str],
+    *,
+    data: Any = None,
+    method: Method | None = None,
+    steps: bool = True,
+) -> Solution:
     """Answer every question of a problem, given as its text or as the `Path` of its file.
 
-    A `str` is always the text itself. Raises `ProblemError` if the problem is at fault.
+    A `str` is always the text itself. `data` is a pandas or Polars frame, or a list of dicts, and
+    takes the place of the file on a `data:` line. Raises `ProblemError` if the problem is at fault.
     """
-    return _solved(parse(problem if isinstance(problem, str) else read_text(Path(problem))), steps)
+    if method not in (None, *METHODS):
+        raise ValueError(f"method must be one of {', '.join(METHODS)}")
+    text, folder = text_and_folder(problem)
+    return solved(Session(parse(text), Supply(folder, data), steps, method))
 
 
-def _solved(source: Source, steps: bool) -> Solution:
-    engine = Engine(read(source), steps)
-    if not engine.problem.questions:
+def text_and_folder(problem: str | PathLike[str]) -> tuple[str, Path]:
+    return (
+        (problem, Path())
+        if isinstance(problem, str)
+        else (read_text(Path(problem)), Path(problem).parent)
+    )
+
+
+def solved(session: Session) -> Solution:
+    if not session.problem.questions:
         raise ProblemError("syntax", "There is no question. Add a line such as 'P(A | B) = ?'.")
-    return Solution(engine, [engine.answer(question) for question in engine.problem.questions])
+    return Solution(session, [session.answer(question) for question in session.problem.questions])
 
 
 def prove(claim: str | None = None) -> Solution:
@@ -109,4 +127,4 @@ def prove(claim: str | None = None) -> Solution:
 
     Givens may come first, on their own lines or before a `;`.
     """
-    return _solved(parse(_BAYES if claim is None else claim, last_is_claim=True), steps=True)
+    return solved(Session(parse(_BAYES if claim is None else claim, last_is_claim=True)))

@@ -176,6 +176,13 @@ class Diagram:
             by_first_value = sorted(self.edges[node], key=lambda edge: -(edge[1] & -edge[1]))
             stack += [(c, {**cube, self.level[node]: m}) for c, m in by_first_value if c != NEVER]
 
+    def contains(self, key: Key, outcome: dict[int, int]) -> bool:
+        """Whether the event happens when each variable has the value given for its level."""
+        while key > ALWAYS:
+            value = outcome[self.level[key]]
+            key = next(child for child, mask in self.edges[key] if mask >> value & 1)
+        return key == ALWAYS
+
     def count(self, key: Key, levels: Iterable[int]) -> int:
         """How many outcomes of those variables are in the event, which depends on no others."""
         outcomes = 1

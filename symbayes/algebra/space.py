@@ -62,6 +62,10 @@ class Variable:
     # For a variable that no line declares, the values that the problem mentions. Its other
     # positions each stand for a whole gap between those, so they support no arithmetic.
     mentioned: frozenset[Outcome] | None = None
+    synonyms: dict[Outcome, Outcome] = field(default_factory=dict)  # such as yes for 1
+
+    def value(self, spelling: Outcome) -> Outcome:
+        return self.synonyms.get(spelling, spelling)
 
 
 class UnknownName(ProblemError):
@@ -78,6 +82,8 @@ class Space:
         self.aliases: dict[str, Event] = {}
         self.constants: dict[str, Formula] = {}
         self.spellings: dict[str, str] = {}
+        self.columns: list[str] = []  # of the data, used or not
+        self.suggestions: list[str] = []  # some values in the data
         self._measures: dict[Quantity, Measure] = {}
         self._keys: dict[Event, Key] = {}
 
@@ -166,14 +172,14 @@ class Space:
             return self.key(self.aliases[folded])
         owners = self.owners.get(folded, [])
         if len(owners) == 1:
-            return self.cell(owners[0], owners[0].values[outcome(name)])
+            return self.cell(owners[0], owners[0].values[owners[0].value(outcome(name))])
         if owners:
             choices = " or ".join(f"'{owner.name} = {name}'" for owner in owners[:4])
             raise unknown(name, f"More than one variable has the value '{name}'. Type {choices}.")
         if variable := self.named.get(folded):
             for yes in ("yes", "true"):
-                if yes in variable.values and len(variable.events) == 2:
-                    return self.cell(variable, variable.values[yes])
+                if variable.value(yes) in variable.values and len(variable.events) == 2:
+                    return self.cell(variable, variable.values[variable.value(yes)])
             example = self._value_names(variable)[0]
             raise unknown(
                 name, f"'{name}' is a variable, not an event. Give a value: '{name} = {example}'."
@@ -181,7 +187,11 @@ class Space:
         raise self.never_mentioned(name)
 
     def never_mentioned(self, name: str) -> UnknownName:
-        message = f"No given mentions '{name}'."
+        message = (
+            f"No column or value is called '{name}'."
+            if self.columns
+            else f"No given mentions '{name}'."
+        )
         if len(name) > 1 and name.isupper() and all(map(self.knows, name.replace(" ", ""))):
             return unknown(name, f"{message} Did you mean '{' and '.join(name.replace(' ', ''))}'?")
         if variable := self.named.get(fold(name.split()[0])):
@@ -190,10 +200,10 @@ class Space:
                 name,
                 f"{message} Compare the variable: '{example}', or 'mod({variable.name}, 2) = 0'.",
             )
-        names = list(self.spellings.values())
+        names = list(dict.fromkeys([*self.columns, *self.suggestions, *self.spellings.values()]))
         if close := nearest(name, names):
             return unknown(name, f"{message} Did you mean '{close}'?")
-        return unknown(name, f"{message} The events are: {_some(names)}." if names else message)
+        return unknown(name, f"{message} The names are: {_some(names)}." if names else message)
 
     def _value_names(self, variable: Variable) -> list[str]:
         values = (v for v in variable.values if v in (variable.mentioned or variable.values))
@@ -224,7 +234,7 @@ class Space:
 
     def _values_that(self, variable: Variable, sign: str, value: Any) -> int | None:
         """The values that make `X < 3` or `Author = Lucy` true; None if `value` is not constant."""
-        wanted: Outcome = fold(value.text) if isinstance(value, Name) else ""
+        wanted = variable.value(fold(value.text) if isinstance(value, Name) else "")
         if wanted not in variable.values:
             if any(self._varies(name.text) for name in find(value, Name)):
                 return None
@@ -257,7 +267,10 @@ class Space:
             advice = f"List its values: 'partition {variable.name}: {_some(names)}, {text}'."
         if isinstance(wanted, str) and (close := nearest(text, names, 0.6)):
             advice = f"Did you mean '{close}'?"
-        raise unknown(text, f"No line gives {variable.name} the value '{text}'. {advice}")
+        raise unknown(
+            text,
+            f"No {'row' if self.columns else 'line'} gives {variable.name} the value '{text}'. {advice}",
+        )
 
     def _varies(self, name: str) -> bool:
         formula = self.constants.get(fold(name))
@@ -294,6 +307,12 @@ class Space:
             return self._outcomes(
                 replaced(formula, {x: Name(x.text) for x in letters(formula)}), budget
             )
+        if self.columns:
+            close = nearest(name, self.columns)
+            advice = (
+                f"Did you mean '{close}'?" if close else f"The columns are: {_some(self.columns)}."
+            )
+            raise unknown(name, f"No column is called '{name}'. {advice}")
         close = nearest(name, [v.name for v in self.named.values() if v is not variable], 0.6)
         advice = f"Did you mean '{close}'?" if close else f"Add 'partition {name}: 1, 2, 3'."
         raise unknown(name, f"No line lists the values of '{name}'. {advice}")

@@ -79,6 +79,8 @@ class Equation(NamedTuple):
                     others.append((-side * sign, remaining))
                 if count:
                     holding.append((side * sign * (-1 if rest in factors else 1), remaining))
+        if not holding:
+            return None
         flip = max(holding, key=lambda term: not term[1])[0]
         return _positive_first(others, flip), _positive_first(holding, flip)
 
@@ -136,7 +138,7 @@ def _times(a: Side, b: Side) -> Side:
 
 def _quotient(space: Space, part: Formula) -> tuple[Side, Side]:
     if isinstance(part, Quantity):
-        return side((space.measure(part),)), _UNIT
+        return ((1, (space.measure(part),)),), _UNIT
     if not quantities(part) and not isinstance(part, Over | Negative):
         return ((1, () if part == ONE else (part,)),), _UNIT
     if type(part) is Over and not quantities(part):

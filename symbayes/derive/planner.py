@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 
 import sympy
 from sympy import Basic, Symbol
@@ -28,6 +28,7 @@ from symbayes.algebra.nodes import (
     Defined,
     Formula,
     Letter,
+    Naive,
     Prob,
     Quantity,
     Relation,
@@ -43,6 +44,7 @@ from symbayes.derivation import (
     Hint,
     Law,
     Lemma,
+    Misfit,
     Solve,
     Step,
     Substitute,
@@ -53,6 +55,8 @@ from symbayes.derive.certificates import Certifier, is_evident
 from symbayes.derive.factoring import factored
 from symbayes.derive.identities import bayes_lemma, independence_law, prove_identity
 from symbayes.derive.knowledge import Fact, Knowledge
+from symbayes.derive.methods import Methods
+from symbayes.derive.plan import Plan
 from symbayes.derive.reach import Reach
 from symbayes.derive.rules import BAYES, Rules
 from symbayes.derive.unknowns import Algebra, Unknowns
@@ -64,17 +68,6 @@ from symbayes.problem import assumptions
 
 _SHORT = 10  # steps; beyond this, one identity may read better than algebra in an unknown
 _CERTIFICATE = 3  # as hard to read as this many steps
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A route that has not been shown yet, and the steps that conclude it."""
-
-    knowledge: Knowledge
-    route: list[Fact]
-    ending: Sequence[Step] = ()
-    values: Sequence[Value] = ()
-    is_lasting: bool = True  # whether later questions may cite it
 
 
 class Planner:
@@ -120,6 +113,16 @@ class Planner:
             if plan and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns)
             else None
         )
+
+    def by_method(self, formula: Formula, method: str | None, usual: Plan) -> Plan:
+        """The plan by that method if it fits, and otherwise the usual plan with the reason."""
+        methods = Methods(self._reach, self._knowledge, formula)
+        if isinstance(formula, Naive):
+            return methods.beside_naive(usual)
+        if method is None:
+            return usual
+        plan = methods.plan(method)
+        return replace(usual, remark=plan) if isinstance(plan, Misfit) else plan
 
     def _concluded(self, state: Algebra, formula: Formula) -> Plan | None:
         knowledge = state.knowledge
@@ -273,16 +276,16 @@ class Planner:
                 return Plan(self._knowledge, [], steps) if steps else None
         return None
 
-    def proof(self, claim: Relation) -> Plan | None:
+    def proof(self, claim: Relation, with_unknowns: bool) -> Plan | None:
         """Steps for a claim that the model has found to be true."""
         if law := independence_law(self._problem, claim):
             return Plan(self._knowledge, [], [Chain((law,))])
         plan = self.compare([claim]) or self._certified([claim]) or self.factoring(claim)
-        return plan or self.compare([claim], with_unknowns=True)
+        return plan or self.compare([claim], with_unknowns)
 
     def factoring(self, claim: Relation) -> Plan | None:
         step = factored(self._reach, claim)
-        return step and Plan(self._knowledge, [], [step])
+        return None if step is None else Plan(self._knowledge, [], [step])
 
     def known(self, quantity: Quantity) -> Value | None:
         measure = self.rules.learn(quantity)

@@ -45,7 +45,7 @@ class Reach:
         measures = (*self.targets, *self.rules.problem.stated)
         only_rows = self.model.witness is not None and all(m.kind is Prob for m in measures)
         knowledge = base.fork()
-        if only_rows:
+        if only_rows or self.rules.problem.population:
             self.walk(knowledge)
             if self.has_all(knowledge):
                 return knowledge

@@ -177,8 +177,11 @@ class _Vocabulary:
         rules = self.rules
         if Count in self.kinds:
             yield rules.counts(a, given)
-        if self.has_odds and any(
-            m.kind is Odds and rules.event(m) >> 1 == a >> 1 for m in self.measures
+        is_open = self.diagram.both(a, given) not in (NEVER, given)  # or some odds are infinite
+        if (
+            self.has_odds
+            and is_open
+            and any(m.kind is Odds and rules.event(m) >> 1 == a >> 1 for m in self.measures)
         ):
             yield rules.odds(a, given)
             yield from [rules.odds_form(a, given)] if given != ALWAYS else []

@@ -169,6 +169,8 @@ class Walk:
         return None
 
     def _from_chance(self, a: Key, given: Key, target: Measure) -> bool:
+        if target.joint == given:
+            return False
         rule = self.rules.odds(a, given) if target.kind is Odds else self.rules.counts(a, ALWAYS)
         return self._use(rule, target)
 
@@ -178,6 +180,8 @@ class Walk:
             return self._use(rules.trivial(a, given), target)
         if rules.problem.uniform and self._use(rules.counting(a, given), target):
             return True
+        if all(has(rules.P(key, ALWAYS, Count)) for key in target[1:]):
+            return self._use(rules.counts(a, given), target)
         if has(rules.P(opposite(a), given)):
             return self._use(rules.complement(a, given), target)
         return has(rules.P(a, given, Odds)) and self._use(rules.odds(a, given), target)

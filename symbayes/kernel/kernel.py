@@ -1,8 +1,8 @@
 """Checks each step against the givens and the steps before it, then the conclusion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import count, pairwise
 
 import sympy
 from sympy import Symbol
@@ -14,7 +14,9 @@ from symbayes.algebra.nodes import (
     ALLOWED,
     ONE,
     SURE,
+    TOTAL,
     ZERO,
+    Count,
     Formula,
     Letter,
     Over,
@@ -33,6 +35,7 @@ from symbayes.derivation import (
     Comparison,
     Factored,
     Ground,
+    Imagine,
     Law,
     Lemma,
     Separation,
@@ -55,10 +58,10 @@ from symbayes.problem import Problem, Prove, Question, assumptions, subjects
 
 
 class Kernel:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, numbers: Iterator[int] | None = None) -> None:
         self._problem = problem
         self._ledger = Ledger(problem)
-        self._count = 0
+        self._numbers = numbers or count(1)
 
     def check(
         self, question: Question, steps: Sequence[Step], outcome: Outcome
@@ -67,13 +70,12 @@ class Kernel:
         work = _Work(self._problem, self._ledger.copy(), question)
         checked = []
         for position, step in enumerate(steps, 1):
-            self._count += not isinstance(step, Lemma)
+            number = 0 if isinstance(step, Lemma) else next(self._numbers)
             work.ledger.used = {}
             try:
-                proviso = work.check(step, self._count)
+                proviso = work.check(step, number)
             except (Rejected, Undefined) as error:
                 raise Rejected(f"step {position} ({type(step).__name__}): {error}") from None
-            number = 0 if isinstance(step, Lemma) else self._count
             checked.append(Checked(step, number, work.ledger.used, proviso))
         work.ledger.used = {}
         check_conclusion(self._problem, question, steps, outcome, work.ledger)
@@ -90,10 +92,12 @@ class _Work:
         self._chances: set[Symbol] = set()  # those of them that stand for probabilities
         self._divisors: set[Symbol] = set()  # symbols in something divided by
         self._cases: dict[Symbol, tuple[Value, ...]] = {}
-        self._solved_any = False
+        self._solved_any = self._is_imagined = False
 
     def lasting(self, before: Ledger) -> Ledger:
         """The results that hold apart from this question's own assumptions and unknowns."""
+        if self._is_imagined:
+            return before
         if not self._lets and not self._solved_any:
             return self.ledger
         if self._cases or not all(map(self.problem.can_happen, self._assumed)):
@@ -140,6 +144,16 @@ class _Work:
                 )
             case Substitute(target, values):
                 self._substitute(target, values)
+                if len(values) == 1 and isinstance(target, Over):
+                    self.ledger.factors[target] = Source(values[0], step=number)
+            case Imagine(total):
+                nodes = [*subjects(self._question), *(given.claim for given in self.problem.givens)]
+                counted = any(type(q) is Count for node in nodes for q in quantities(node))
+                require(total > 0 and not counted, "the total is not free to choose")
+                self._is_imagined = True
+                self.ledger.derived[self.space.measure(TOTAL)] = Source(
+                    Fraction(total), step=number
+                )
             case Sweep():
                 self._sweep(step)
             case Certificate():

@@ -6,7 +6,7 @@ from sympy import Symbol
 
 from symbayes.algebra.evaluate import Arithmetic, evaluate
 from symbayes.algebra.exact import Value, at, symbols_of
-from symbayes.algebra.nodes import Formula, Letter, Quantity
+from symbayes.algebra.nodes import Count, Formula, Letter, Quantity
 from symbayes.algebra.space import Measure
 from symbayes.derivation import Source
 from symbayes.kernel.laws import Rejected
@@ -23,6 +23,7 @@ class Ledger(Arithmetic):
         self._problem = problem
         self.derived: dict[Measure, Source] = {}
         self.solved: dict[Symbol, Source] = {}
+        self.factors: dict[Formula, Source] = {}  # quotients worked out in this question
         self.used: dict[Formula, Source] = {}
 
     def copy(self) -> "Ledger":
@@ -35,10 +36,17 @@ class Ledger(Arithmetic):
         if measure in self.derived:
             return self.derived[measure]
         if (given := self._problem.stated.get(measure)) and given.stated:
-            return Source(given.stated.value, given.stated.typed, given.line)
+            is_counted = given.is_implied and measure.kind is Count
+            return Source(given.stated.value, given.stated.typed, given.line, is_counted=is_counted)
         if uniform := self._problem.uniform_chance(measure):
             return Source(evaluate(uniform[0]), *uniform)
         return None
+
+    def value(self, formula: Formula) -> Any:
+        if self.factors and formula in self.factors:
+            self.used[formula] = self.factors[formula]
+            return self._current(self.factors[formula].value)
+        return super().value(formula)
 
     def quantity(self, quantity: Quantity) -> Value:
         source = self.source(quantity)

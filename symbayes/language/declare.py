@@ -27,7 +27,7 @@ from symbayes.algebra.nodes import (
     equation,
     find,
 )
-from symbayes.algebra.space import Outcome, Space, outcome
+from symbayes.algebra.space import Outcome, Space, Variable, outcome
 from symbayes.errors import ProblemError, too_large
 from symbayes.problem import Listing
 
@@ -134,17 +134,20 @@ def undeclared_variables(space: Space, comparisons: Iterable[Relation]) -> None:
         if meaning is not None:
             found.setdefault(fold(subject.text), (subject, {}))[1].setdefault(meaning, value)
     for name, values in found.values():
-        _add_open(space, name, values)
+        open_variable(space, name, values, is_numeric=not any(isinstance(v, str) for v in values))
 
 
 def _is_free(space: Space, name: Name) -> bool:
     return not space.knows(name.text) and fold(name.text) not in space.constants
 
 
-def _add_open(space: Space, name: Name, values: dict[Outcome, Formula | Name]) -> None:
+def open_variable(
+    space: Space, name: Name, values: dict[Outcome, Formula | Name], is_numeric: bool
+) -> Variable:
+    """A variable with the values mentioned, and room for any others."""
     numbers = sorted(value for value in values if not isinstance(value, str))
     cells: dict[Outcome | None, Event] = {}
-    if len(numbers) == len(values):  # the numbers cut the line into points and gaps
+    if is_numeric:  # the numbers cut the line into points and gaps
         cells[numbers[0] - 1] = Relation.of(name, "<", values[numbers[0]])
         for low, high in pairwise([*numbers, None]):
             assert low is not None
@@ -165,3 +168,4 @@ def _add_open(space: Space, name: Name, values: dict[Outcome, Formula | Name]) -
         if isinstance(value, str):
             space.owners.setdefault(value, []).append(variable)
             space.spellings.setdefault(value, written.text)
+    return variable

@@ -42,6 +42,8 @@ from symbayes.language.events import Phrase
 from symbayes.language.statements import Claims, Source, Statement, Wording
 from symbayes.problem import (
     AskIndependent,
+    Data,
+    Dataset,
     Definition,
     Find,
     Given,
@@ -52,14 +54,15 @@ from symbayes.problem import (
     Question,
     Require,
     Stated,
+    Supply,
     Vary,
 )
 
 _T = TypeVar("_T")
 
 
-def resolve(source: Source) -> Problem:
-    return _Resolver(source).problem()
+def resolve(source: Source, supply: Supply | None = None) -> Problem:
+    return _Resolver(source).problem(supply)
 
 
 class _Mentions:
@@ -126,11 +129,12 @@ class _Resolver:
         except Undefined as error:
             raise ProblemError("syntax", f"This has no value: {error}.", (line,)) from None
 
-    def problem(self) -> Problem:
+    def problem(self, supply: Supply | None) -> Problem:
         listings = self._all(Listing)
         self._define()
         uniform, overlapping = declare.partitions(self.space, listings)
-        self._declare_names()
+        data = self._data(supply)
+        self._declare_names(has_data=data is not None)
         questions, requires = [], []
         claims: list[tuple[Relation, int]] = []
         for statement, mentions in self.mentions:
@@ -182,7 +186,28 @@ class _Resolver:
             self._wording("title"),
             self._wording("text"),
             self.source.notation,
+            data,
         )
+
+    def _data(self, supply: Supply | None) -> Dataset | None:
+        statements = self._all(Data)
+        if not statements and (supply is None or supply.frame is None):
+            return None
+        from symbayes.language import columns  # most problems need no reader of tables
+
+        if len(statements) > 1:
+            raise ProblemError(
+                "data",
+                "A problem can use one table. Remove one of these lines.",
+                tuple(s.line for s in statements),
+            )
+        statement = statements[0] if statements else Data("", "", 0)
+        bare = [name for _, mentions in self.mentions for name in mentions.names]
+        comparisons = [
+            comparison for _, mentions in self.mentions for comparison in mentions.comparisons
+        ]
+        with self._line(statement.line):
+            return columns.load(self.space, statement, supply or Supply(), bare, comparisons)
 
     def _wording(self, kind: str) -> str:
         return " ".join(w.text for w in self._all(Wording) if w.kind == kind)
@@ -207,9 +232,11 @@ class _Resolver:
             changes[letter] = self.letters.setdefault(folded, letter) if known is None else known
         return replaced(node, {old: new for old, new in changes.items() if old != new})
 
-    def _declare_names(self) -> None:
+    def _declare_names(self, has_data: bool) -> None:
         space = self.space
-        telling = [(s, m) for s, m in self.mentions if not isinstance(s, Find | AskIndependent)]
+        # Beside data, only a given brings in a new event, so that a misspelt value is caught.
+        silent = Question | Definition if has_data else Find | AskIndependent
+        telling = [(s, m) for s, m in self.mentions if not isinstance(s, silent)]
         declare.undeclared_variables(
             space, (self._read(c) for _, mentions in telling for c in mentions.comparisons)
         )

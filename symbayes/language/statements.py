@@ -31,6 +31,7 @@ from symbayes.language.tokens import CLOSERS, SIGNS, Cursor
 from symbayes.language.values import Values, value
 from symbayes.problem import (
     AskIndependent,
+    Data,
     Definition,
     Find,
     Let,
@@ -57,8 +58,12 @@ class Wording:
     line: int
 
 
-Statement: TypeAlias = Claims | Wording | Listing | Definition | Let | Vary | Require | Question
+Statement: TypeAlias = (
+    Claims | Data | Wording | Listing | Definition | Let | Vary | Require | Question
+)
 _LINE_BREAK = re.compile(r"\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
+_QUOTES = "\"'“”‘’"
+_DATA = re.compile(r"(.*?)(?:\bweighted\s+by\b(.*?))?(?=;|\s#|$)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
@@ -171,6 +176,16 @@ def _links(sides: list[Formula], signs: list[str]) -> list[Relation]:
 def _wording(cursor: Cursor, keyword: str) -> list[Statement]:
     cursor.expect(":", f"Type a colon after '{keyword}'.")
     return [Wording(keyword, cursor.rest_of_line(), cursor.line)]
+
+
+def _data(cursor: Cursor, _keyword: str) -> list[Statement]:
+    cursor.expect(":", "Type a colon, then the file's name: 'data: passengers.csv'.")
+    start = cursor.starts[cursor.at - 1] + 1
+    parts = _DATA.match(cursor.source, start)
+    assert parts
+    cursor.skip_to(parts.end())
+    path, weight = (text.strip().strip(_QUOTES) for text in parts.groups(""))
+    return [Data(path, weight, cursor.line)]
 
 
 def _definition(cursor: Cursor, _keyword: str) -> list[Statement]:
@@ -327,6 +342,7 @@ def _node(cursor: Cursor, _keyword: str) -> list[Statement]:
 _KEYWORDS: dict[str, Callable[[Cursor, str], list[Statement]]] = {
     "title": _wording,
     "text": _wording,
+    "data": _data,
     "event": _definition,
     "let": _let,
     "vary": _vary,

@@ -61,7 +61,7 @@ _NOT_LETTERS = SUPERSCRIPTS + VULGAR + "ᶜ"
 # The extra ranges are the vowel signs of Indic and Thai scripts, which `\w` leaves out.
 _LETTER = rf"(?:[^\W_{_NOT_LETTERS}]|[\u0900-\u0e4e])"
 _SUBSCRIPT = r"(?:_\{[\w ,]*\}|\\?_+" + _LETTER + "+)"
-_SPACE = r"""(?: \s | \$ | \\[,;:!\ ()\[\]]
+_SPACE = r"""(?: \s | \$ | \\[,;:!()\[\]] | (?<!\s)\\[ ]
     | \\(?: left | right | middle | [bB]igg?[lrm]? | q?quad | displaystyle | limits ) (?![a-zA-Z]) )*+
 """
 _GREEK_COMMAND = rf"\\(?:{'|'.join(GREEK)})(?![a-zA-Z])"
@@ -69,7 +69,8 @@ _APOSTROPHE = r"(?<=\w\w)'(?:s|t)\b"  # "doesn't" is one word, and "A'" is not
 _TOKEN = re.compile(
     rf"""{_SPACE} (?:
       (?P<number> [0-9]+ (?:\.[0-9]+)? | \.[0-9]+ )
-    | (?P<word> (?: {_LETTER}+ (?:{_APOSTROPHE})? | {_GREEK_COMMAND} ) {_SUBSCRIPT}* )
+    | (?P<word> (?: {_LETTER}+ (?:{_APOSTROPHE})? | {_GREEK_COMMAND} ) {_SUBSCRIPT}*
+        | ["“] [^"“”]+ ["”] )
     | (?P<command> \\[a-zA-Z]+ | \\. )
     | (?P<superscript> [{SUPERSCRIPTS}]+ )
     | (?P<other> --?> | [<>!=]= | <> | \*\* | && | \.\.\.? | \S )
@@ -222,5 +223,7 @@ def spelling(word: str) -> str:
     """A word without its markup: `A_{1}` and `A₁` are `A_1`, and `\\theta` is `theta`."""
     if word.isascii() and word.isalnum():
         return word
+    if word[0] in '"“':  # a name that holds signs or words of the language
+        return " ".join(word[1:-1].split()) or word
     word = _SUBSCRIPT_RUN.sub(lambda run: "_" + run[0].translate(_TO_DIGITS), word)
     return re.sub(r"[\\{} ]", "", word.replace(",", "_")).replace("varepsilon", "epsilon")

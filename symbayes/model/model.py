@@ -278,9 +278,7 @@ def _with_solved_values(system: System) -> System:
 
     if system.is_linear:
         return system
-    solver = Solver(system.constraints, effort=0)
-    results = ((atom, solver.values(goal, most=2)) for atom, goal in system.candidates())
-    fixed = [(atom, found[0][0]) for atom, (found, complete) in results if complete and found]
+    fixed = list(Solver(system.constraints, effort=0).fixed(system.candidates()))
     return reduced(system.knowing(fixed)) if fixed else system
 
 

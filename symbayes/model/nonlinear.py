@@ -1,8 +1,9 @@
 """Polynomial constraints, decided exactly over the reals by z3."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from random import Random
+from typing import Any, TypeAlias, TypeVar
 
 import sympy
 import z3
@@ -11,10 +12,13 @@ from symbayes import limits
 from symbayes.algebra.exact import Value, exact, real_roots
 from symbayes.algebra.polynomial import Polynomial, Quotient, Unknown
 from symbayes.errors import ProblemError, too_large
+from symbayes.limits import Budget
 from symbayes.model.linear import Constraint, is_nonnegative
 
 Solution: TypeAlias = Callable[[], dict[Unknown, Value]]  # converting algebraic numbers is slow
 _MOST_VALUES = 24
+_T = TypeVar("_T")
+_GUESSES = 12
 _ORDERS = 4  # of variables; the right one can make a hard system easy
 
 
@@ -31,6 +35,9 @@ class Solver:
         self._effort = effort
         self._unknowns: dict[Unknown, Any] = {}
         self._facts: list[Any] = []
+        self._last_models: list[Any] = []
+        self._equations = sum(constraint.sign == "=" for constraint in constraints)
+        self._stalls = Budget(1, undecided().message)
         for constraint in constraints:
             term = self._polynomial(constraint.polynomial)
             relations = {"=": term == 0, ">=": term >= 0, ">": term > 0, "!=": term != 0}
@@ -77,18 +84,49 @@ class Solver:
             terms.append(z3.Product(self._number(coefficient), *factors))
         return z3.Sum(terms)
 
+    def _check(self, facts: list[Any], order: int, work: int) -> tuple[Any, Any]:
+        tactic = z3.Tactic("qfnra-nlsat", self._context)
+        solver = z3.With(tactic, seed=order, shuffle_vars=order > 0).solver()
+        # z3 does not count its work on long algebraic numbers, so that alone could run for hours.
+        solver.set(rlimit=work, timeout=limits.SOLVER_MILLISECONDS)
+        solver.add(*self._facts, *facts)
+        result = solver.check()
+        if result == z3.unknown and solver.reason_unknown() == "timeout":
+            self._stalls.spend()
+        return result, solver.model() if result == z3.sat else None
+
     def _model(self, *extra: Any) -> Any:
         for order in range(_ORDERS if self._effort else 1):
-            nlsat = z3.With(
-                z3.Tactic("qfnra-nlsat", self._context), seed=order, shuffle_vars=order > 0
+            result, model = self._check(
+                [*extra], order, limits.SOLVER_WORK // (1 if self._effort else 4)
             )
-            solver = nlsat.solver()
-            solver.set("rlimit", limits.SOLVER_WORK // (1 if self._effort else 10))
-            solver.add(*self._facts, *extra)
-            result = solver.check()
             if result != z3.unknown:
-                return solver.model() if result == z3.sat else None
+                return model
+            for attempt in range(_GUESSES if order == 0 else 0):
+                model = self._check([*extra, *self._guesses(attempt)], 0, limits.SOLVER_WORK // 20)[
+                    1
+                ]
+                if model is not None:
+                    return model
         raise undecided()
+
+    def _guesses(self, attempt: int) -> list[Any]:
+        """Plain values for some unknowns. Solutions are far easier to find in few dimensions."""
+        random = Random(attempt + _GUESSES * self._effort)
+        chances = [x for unknown, x in self._unknowns.items() if is_nonnegative(unknown)]
+        some = random.sample(chances, max(0, len(chances) - self._equations - random.randrange(2)))
+        return [x == self._number(Fraction(random.randrange(1, 8), 8)) for x in some]
+
+    def fixed(self, goals: Iterable[tuple[_T, Quotient]]) -> Iterator[tuple[_T, Value]]:
+        """The goals that have one value. Each solution found rules out others without a query."""
+        models = [self._model()]
+        for name, goal in goals if models[0] is not None else ():
+            top, bottom = self._polynomial(goal.top), self._polynomial(goal.bottom)
+            defined = [model for model in models if z3.is_true(model.eval(bottom != 0, True))]
+            if len({_near(model.eval(top / bottom, True)) for model in defined}) <= 1:
+                found, is_complete = self.values(goal, most=2)
+                models += self._last_models
+                yield from [(name, found[0][0])] if is_complete and found else []
 
     def _solution(self, model: Any) -> Solution:
         return lambda: {u: _value(model.eval(x, True)) for u, x in self._unknowns.items()}
@@ -104,10 +142,12 @@ class Solver:
         top, bottom = self._polynomial(goal.top), self._polynomial(goal.bottom)
         found: list[tuple[Value, Solution]] = []
         nears: list[Fraction] = []
+        self._last_models = []
         unseen = [bottom != 0]
         while (model := self._model(*unseen)) is not None:
             number = model.eval(top / bottom, True)
             found.append((_value(number), self._solution(model)))
+            self._last_models.append(model)
             nears.append(_near(number))
             if len(found) >= most:
                 if most == _MOST_VALUES:

@@ -34,7 +34,7 @@ from symbayes.outcome import (
 )
 from symbayes.problem import AskIndependent, Find, Problem, Question
 from symbayes.render.document import Box, Line, Math, Span, Text
-from symbayes.render.numbers import as_decimal, as_percent
+from symbayes.render.numbers import as_decimal, as_percent, grouped
 from symbayes.render.setup import described, quoted
 from symbayes.render.words import capitalised, listed
 
@@ -64,7 +64,7 @@ def answer(problem: Problem, result: Result, digits: int, ending: Math | None = 
         and isinstance(statement, Line)
     ):
         statement = statement if ending is None else Line(statement.left, (("=", ending),))
-    sentences = [*sentences, *_provisos(result), *map(settling, result.hints)]
+    sentences = [*sentences, *_left_out(result), *_provisos(result), *map(settling, result.hints)]
     comment = tuple(
         span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :]
     )
@@ -77,7 +77,7 @@ def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text,
         why: Text = ("It divides by 0 whenever the givens hold.",)
         if result.zero is not None:
             why = (
-                "The givens make ",
+                "In the data, " if result.population else "The givens make ",
                 equation(result.zero, ZERO),
                 ", and nothing can be divided by 0.",
             )
@@ -214,6 +214,23 @@ def _moved(prior: Value | None, posterior: Value) -> Text:
     if before == as_percent(posterior)[1]:
         return (f", slightly {'higher' if change > 0 else 'lower'} than before",)
     return (f", {'up' if change > 0 else 'down'} from {about}", before, " before")
+
+
+def _left_out(result: Result) -> Iterator[Text]:
+    if (population := result.population) and population.left_out:
+        noun = "case" if population.data.is_weighted else "row"
+        counted = (
+            f" {noun} with a blank under "
+            if population.left_out == 1
+            else f" {noun}s with a blank under "
+        )
+        verb = " is left out." if population.left_out == 1 else " are left out."
+        yield (
+            grouped(written(population.left_out)),
+            counted,
+            *listed(population.columns, "or"),
+            verb,
+        )
 
 
 def _provisos(result: Result) -> Iterator[Text]:

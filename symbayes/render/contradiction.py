@@ -66,7 +66,8 @@ def _consequence(show: UnicodeMath, consequence: Consequence, several: bool) -> 
             f" Did you mean {show(shown(consequence.value, 'decimal'))}%?" if is_percent else ""
         )
         return f"{'They make' if several else 'It makes'} {result}, but {limit}.{advice}"
-    text = f"The other givens make {result}, but line {consequence.line} says {show(claim)}."
+    says = f"line {consequence.line} says" if several else "one says"
+    text = f"The other givens make {result}, but {says} {show(claim)}."
     if consequence.is_rounding and not quantities(claim.right):
         gap: Fraction = abs(consequence.value - evaluate(claim.right))
         text += f" That is off by {show(shown(gap, 'decimal'))}, which looks like rounding."

@@ -10,7 +10,7 @@ from sympy.printing.str import StrPrinter
 from symbayes.algebra.exact import Value
 from symbayes.algebra.nodes import SURE, Prob, digits
 from symbayes.algebra.written import Spelling
-from symbayes.derivation import Result
+from symbayes.derivation import Calculation, Checked, Misfit, Modifiers, NaiveEstimate, Result
 from symbayes.outcome import (
     Bounds,
     Decided,
@@ -28,6 +28,8 @@ from symbayes.render.answers import answer, settling
 from symbayes.render.document import Grid, Item, Line, Paragraph, Span, Strong
 from symbayes.render.latex_math import LatexMath
 from symbayes.render.page import Style, notation_of, worded
+from symbayes.render.reasons import roles
+from symbayes.render.remarks import misfit
 from symbayes.render.unicode_math import UnicodeMath
 
 STATUS: dict[type[Outcome], str] = {
@@ -90,7 +92,9 @@ class Data:
 
     def answers(self, results: Sequence[Result]) -> list[dict[str, Any]]:
         answers = []
-        for result, steps in zip(results, worded(self._problem, results, self._style), strict=True):
+        for result, (steps, aside) in zip(
+            results, worded(self._problem, results, self._style), strict=True
+        ):
             entry: dict[str, Any] = {
                 "question": question_text(self._plain, result.question),
                 "status": STATUS[type(result.outcome)],
@@ -100,9 +104,17 @@ class Data:
                 entry["assumes"] = [f"{self._plain(condition)} > 0" for condition in result.assumed]
             if result.hints:
                 entry["hints"] = [self._words(settling(hint)) for hint in result.hints]
+            if result.population:
+                entry["rows"] = syntax(result.population.total)
+                entry["rows_left_out"] = syntax(result.population.left_out)
+            entry |= self._remark(result)
             entry["steps"] = [
-                self._step(item, checked.number) for checked, items in steps for item in items
+                self._step(item, checked) for checked, items in steps for item in items
             ]
+            if aside:
+                entry["aside"] = [
+                    self._step(item, checked) for checked, items in aside for item in items
+                ]
             answers.append(entry)
         return answers
 
@@ -134,6 +146,17 @@ class Data:
                 }
         return {}
 
+    def _remark(self, result: Result) -> dict[str, Any]:
+        match result.remark:
+            case Misfit():
+                return {"method_note": self._words(misfit(result.remark).text)}
+            case NaiveEstimate(_, truth) if truth is not None:
+                return {"true_value": syntax(truth)}
+            case Modifiers(_, _, chained, plain):
+                extra = {} if plain is None else {"plain_product": syntax(plain)}
+                return {"modifiers": list(map(syntax, chained)), **extra}
+        return {}
+
     def _example(self, example: Example) -> dict[str, str]:
         spelling = Spelling(self._problem.space, ())
         table = {
@@ -143,7 +166,7 @@ class Data:
         table |= {symbol.name: syntax(value) for symbol, value in example.symbols.items()}
         return table if example.total is None else table | {"total": syntax(example.total)}
 
-    def _step(self, item: Item, number: int) -> dict[str, Any]:
+    def _step(self, item: Item, checked: Checked) -> dict[str, Any]:
         statements: list[str] = []
         notes = []
         for part in item.parts:
@@ -160,13 +183,15 @@ class Data:
                 notes.append(self._words(part.text))
             else:
                 statements.append(self._array(part))
+        if isinstance(checked.step, Calculation):
+            notes.append(self._words(roles(checked.step.law)))
         latex = (
             statements[0]
             if len(statements) == 1
             else r"\begin{gathered} " + r" \\ ".join(statements) + r" \end{gathered}"
         )
         return {
-            "number": number or None,
+            "number": checked.number or None,
             "rule": item.rule,
             "latex": latex,
             "note": "; ".join(filter(None, notes)),

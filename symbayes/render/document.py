@@ -1,11 +1,9 @@
 """The document model. Builders put all the words and mathematics here; writers only lay it out."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from symbayes.algebra.nodes import Event, Formula
-
-Detail: TypeAlias = Literal["brief", "normal", "full"]
 
 
 @dataclass(frozen=True)

@@ -117,3 +117,9 @@ def as_percent(value: Value) -> tuple[str, Formula]:
     if exact is not None and exact <= 4:
         return "", shown(value, "percent")
     return "about ", rounded(value, 0 if sign(value - Fraction(1, 10)) >= 0 else 1, percent=True)
+
+
+def grouped(number: Formula) -> Formula:
+    """A count with its thousands marked, for a sentence or a table."""
+    is_whole = isinstance(number, Typed) and number.text.isdigit() and len(number.text) < 20
+    return Typed(f"{int(number.text):,}", number.value) if is_whole else number

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symbayes.derivation import Calculation, Checked, Lemma, Result
+from symbayes.derivation import Calculation, Checked, Lemma, Misfit, Result
+from symbayes.options import Detail
 from symbayes.problem import Problem, Prove
 from symbayes.render.answers import answer, asked
 from symbayes.render.document import (
     Block,
-    Detail,
     Document,
     Heading,
     Item,
@@ -18,7 +18,8 @@ from symbayes.render.document import (
     Paragraph,
     Steps,
 )
-from symbayes.render.reasons import bayes_parts
+from symbayes.render.reasons import roles
+from symbayes.render.remarks import misfit, remark_blocks
 from symbayes.render.setup import filled, opening
 from symbayes.render.steps import StepWriter
 
@@ -33,15 +34,19 @@ def notation_of(problem: Problem) -> Notation:
     return Notation(problem.notation.get("not", "word"), problem.notation.get("and", "cap"))
 
 
+Worded = list[tuple[Checked, list[Item]]]
+
+
 def worded(
     problem: Problem, results: Sequence[Result], style: Style
-) -> list[list[tuple[Checked, list[Item]]]]:
-    """For each question, the steps to show, each with its items."""
+) -> Iterator[tuple[Worded, Worded]]:
+    """For each question, the steps to show before the answer and after it, each with its items."""
     writer = StepWriter(problem, style.detail, style.digits)
-    return [
-        [(step, writer.items(step)) for step in result.steps if _is_shown(step, result, style)]
-        for result in results
-    ]
+    for result in results:
+        steps = [
+            (step, writer.items(step)) for step in result.steps if _is_shown(step, result, style)
+        ]
+        yield steps, [(step, writer.items(step)) for step in result.aside]
 
 
 def _is_shown(checked: Checked, result: Result, style: Style) -> bool:
@@ -54,20 +59,24 @@ def _is_shown(checked: Checked, result: Result, style: Style) -> bool:
 
 def page(problem: Problem, results: Sequence[Result], style: Style) -> Document:
     blocks = list(opening(problem))
-    for number, (result, steps) in enumerate(
+    for number, (result, (steps, aside)) in enumerate(
         zip(results, worded(problem, results, style), strict=True), 1
     ):
         task = "Prove or refute " if isinstance(result.question, Prove) else "Find "
         label = f"Question {number}. " if len(results) > 1 else ""
         blocks.append(Heading((label + task, *asked(result.question))))
+        blocks += [misfit(result.remark)] if isinstance(result.remark, Misfit) else []
         blocks += _working(result, steps)
         blocks.append(answer(problem, result, style.digits, _ending(steps)))
+        blocks += remark_blocks(
+            result, Steps(tuple(i for _, items in aside for i in items)), style.digits
+        )
     proofs = all(isinstance(result.question, Prove) for result in results)
     kind = "Proof" if proofs else "Worked solution"
     return Document(filled(problem, problem.title), kind, tuple(blocks), notation_of(problem))
 
 
-def _ending(steps: list[tuple[Checked, list[Item]]]) -> Math | None:
+def _ending(steps: Worded) -> Math | None:
     """The form in which the last calculation left its value."""
     last = (
         steps[-1][1][-1].parts[-1] if steps and isinstance(steps[-1][0].step, Calculation) else None
@@ -75,7 +84,7 @@ def _ending(steps: list[tuple[Checked, list[Item]]]) -> Math | None:
     return last.links[-1][1] if isinstance(last, Line) else None
 
 
-def _working(result: Result, steps: list[tuple[Checked, list[Item]]]) -> Iterator[Block]:
+def _working(result: Result, steps: Worded) -> Iterator[Block]:
     for checked, items in steps:
         if isinstance(checked.step, Lemma):
             why = "An intersection is the same in either order, so the product rule gives it in two ways."
@@ -93,21 +102,6 @@ def _working(result: Result, steps: list[tuple[Checked, list[Item]]]) -> Iterato
 
 
 def _plan(result: Result) -> Paragraph | None:
-    """Names the four parts of Bayes' rule, where it turns a prior into a posterior."""
-    for checked in reversed(result.steps):
-        step = checked.step
-        if isinstance(step, Calculation) and (parts := bayes_parts(step.law)):
-            likelihood, prior, evidence = parts
-            text = (
-                "Bayes’ rule turns the prior ",
-                prior,
-                " into the posterior ",
-                step.target,
-                ". It needs the likelihood ",
-                likelihood,
-                " and the evidence ",
-                evidence,
-                ".",
-            )
-            return Paragraph(text, "Solution.")
-    return None
+    steps = (checked.step for checked in reversed(result.steps))
+    texts = (roles(step.law) for step in steps if isinstance(step, Calculation))
+    return next((Paragraph(text, "Solution.") for text in texts if text), None)

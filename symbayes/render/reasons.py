@@ -32,6 +32,7 @@ _REASONS = {
     "impossible": "this cannot happen",
     "informativeness": "the modifier’s distance from 1",
     "modifier": "definition of the modifier",
+    "modifiers": "the prior, times each modifier",
     "naive": "the naive Bayes estimate",
     "null": "it lies inside an event of probability 0",
     "odds": "odds compare an event with its opposite",
@@ -54,7 +55,7 @@ def reason(law: Law) -> Text:
     if law.rule in ("independence", "irrelevance"):
         return _independence(claim)
     if bayes_parts(law):
-        return ("Bayes’ rule: likelihood × prior / evidence",)
+        return ("Bayes’ rule, for the posterior",)
     if law.rule in ("complement", "partition") and claim.left == TOTAL:
         return (_REASONS["partition"],)
     if law.rule == "complement":
@@ -78,6 +79,21 @@ def bayes_parts(law: Law) -> tuple[Prob, Prob, Prob] | None:
         conjuncts(evidence.given)
     )
     return (likelihood, prior, evidence) if is_posterior else None
+
+
+def roles(law: Law) -> Text:
+    """Names the four parts of Bayes' rule, where it turns a prior into a posterior."""
+    if (parts := bayes_parts(law)) is None:
+        return ()
+    likelihood, prior, evidence = parts
+    turns: Text = (
+        "Bayes’ rule turns the prior ",
+        prior,
+        " into the posterior ",
+        law.claim.left,
+        ". ",
+    )
+    return (*turns, "It needs the likelihood ", likelihood, " and the evidence ", evidence, ".")
 
 
 def _complement(claim: Relation) -> Text:

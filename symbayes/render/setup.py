@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import groupby
 
 from symbayes.algebra.names import fold
 from symbayes.algebra.nodes import Event, Name, Typed, equation, no
+from symbayes.algebra.written import written
 from symbayes.problem import Listing, Problem
 from symbayes.render.document import Block, Formulas, Notation, Paragraph, Span, Text
+from symbayes.render.numbers import grouped
 from symbayes.render.unicode_math import UnicodeMath
 from symbayes.render.words import listed
 
@@ -33,6 +36,16 @@ def opening(problem: Problem) -> Iterator[Block]:
     if problem.text:
         yield Paragraph((filled(problem, problem.text),))
     sentences = [*_definitions(problem), *_listings(problem)]
+    if data := problem.data:
+        size = grouped(written(sum(data.counts.values(), Fraction(0))))
+        sentences.insert(
+            0,
+            (
+                "The data" + (f" in {data.name} has " if data.line else " has "),
+                size,
+                " cases." if data.is_weighted else " rows, each one case.",
+            ),
+        )
     if len(sentences) > _MOST_SENTENCES:
         more = f"The other {len(sentences) - _MOST_SENTENCES // 2:,} declarations are in the problem’s file."
         sentences = [*sentences[: _MOST_SENTENCES // 2], (more,)]

@@ -1,6 +1,7 @@
 """Each checked step as lines with reasons."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -23,6 +24,7 @@ from symbayes.algebra.nodes import (
     Relation,
     Times,
     Typed,
+    conjuncts,
     equation,
     find,
     plus,
@@ -38,6 +40,7 @@ from symbayes.derivation import (
     Comparison,
     Factored,
     Ground,
+    Imagine,
     Lemma,
     Rejection,
     Separation,
@@ -49,9 +52,10 @@ from symbayes.derivation import (
     Unknown,
 )
 from symbayes.examples import Tabulated
+from symbayes.options import Detail
 from symbayes.problem import Problem
-from symbayes.render.document import Detail, Grid, Item, Line, Math, Paragraph, Span, Text
-from symbayes.render.numbers import Look, as_decimal, is_rounded, shown
+from symbayes.render.document import Grid, Item, Line, Math, Paragraph, Span, Text
+from symbayes.render.numbers import Look, as_decimal, grouped, is_rounded, shown
 from symbayes.render.reasons import reason
 from symbayes.render.values import Values, arithmetic, look_of
 from symbayes.render.words import listed, numbered, origins
@@ -125,7 +129,13 @@ class StepWriter:
             case Solve():
                 rule, parts = "solve", self._solve(step, values, checked.number)
             case Substitute():
-                rule, parts = "substitute", self._substitute(step, values)
+                rule, parts = step.rule, self._substitute(step, values, checked.number)
+            case Imagine(total):
+                self._endings[checked.number] = size = Typed.whole(total)
+                rule, parts = (
+                    "population",
+                    [Paragraph(("Picture a population of ", grouped(size), "."))],
+                )
             case Sweep():
                 rule, parts = "monotone", self._sweep(step, values)
             case Certificate():
@@ -164,11 +174,23 @@ class StepWriter:
             )
         worked, self._endings[number] = self._worked(formula, step.value, values)
         is_short = len(values.inputs) <= 1 and len(lines) == 1 and self._detail != "full"
+        if (
+            law.rule == "counts"
+            and type(step.target) is Prob
+            and all(s.is_counted for s in values.inputs.values())
+        ):
+            worked[0] = replace(worked[0], reason=self._rows(step.target, values))
         if is_short:
             lines = [Line(lines[0].left, sum((line.links for line in lines + worked), ()), why)]
         yield from lines if is_short else lines + worked
         if law.ground is Ground.COUNTING and type(step.target) is Prob:
             yield from self._outcomes(step.target)
+
+    def _rows(self, target: Prob, values: Values) -> Text:
+        numbers = [grouped(number) for number in values.shown.values()]
+        cases = "cases" if self._problem.data and self._problem.data.is_weighted else "rows"
+        among: Text = () if target.given == SURE else (" with ", *listed(conjuncts(target.given)))
+        return (numbers[0], " of the ", numbers[-1], f" {cases}", *among)
 
     def _worked(self, formula: Formula, value: Value, values: Values) -> tuple[list[Line], Formula]:
         """The lines that put the numbers in and do the arithmetic, and the last thing they show."""
@@ -288,7 +310,7 @@ class StepWriter:
         )
         return Paragraph((*start, ": then ", claim.left, f" {fault}."))
 
-    def _substitute(self, step: Substitute, values: Values) -> Parts:
+    def _substitute(self, step: Substitute, values: Values, number: int) -> Parts:
         if len(step.values) > 1 and self._roots:
             letter, roots = self._roots
             for root, value in zip(roots, step.values, strict=True):
@@ -297,7 +319,7 @@ class StepWriter:
                 stages = _distinct([numbers, shown(value, self.look)], step.target)
                 yield equal_to(step.target, stages, ("if ", equation(letter, case)))
             return
-        lines, _ = self._worked(step.target, step.values[0], values)
+        lines, self._endings[number] = self._worked(step.target, step.values[0], values)
         first, *rest = lines or [
             equal_to(None, [shown(step.values[0], self.look)], ("as defined",))
         ]
@@ -312,6 +334,9 @@ class StepWriter:
                 and self._problem.uniform_chance(self._problem.space.measure(step.target))
             ):
                 why = ("its values are equally likely",)
+            why = ("counted in the data",) if source.is_counted else why
+        if step.rule == "modifier":
+            why = ("the modifier for ", step.target.args[0].event)
         yield Line(step.target, first.links, why)
         yield from rest
 

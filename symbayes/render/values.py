@@ -1,6 +1,7 @@
 """Puts the values that a step used into its formulas, each as the reader last saw it."""
 
 from fractions import Fraction
+from typing import Any
 
 from sympy import Basic
 
@@ -43,8 +44,12 @@ class Values(Arithmetic):
             for key, source in inputs.items()
         }
 
-    def quantity(self, quantity: Quantity) -> Value:
-        return self._current(self.inputs[quantity].value)
+    def value(self, formula: Formula) -> Any:
+        return (
+            self._current(self.inputs[formula].value)
+            if formula in self.inputs
+            else super().value(formula)
+        )
 
     def letter(self, letter: Letter) -> Value:
         return self._current(letter.symbol)
@@ -92,6 +97,14 @@ def arithmetic(numbers: Formula, value: Value, look: Look) -> list[Formula]:
     spelt_out = _with_binomials(numbers)
     if spelt_out != numbers:
         stages.append(numbers := spelt_out)
+    if (
+        type(numbers) is Over
+        and type(numbers.args[1]) is Plus
+        and find(numbers.args[1], Times)
+        and not find(numbers, Letter)
+    ):
+        top = _parts_worked(Plus(numbers.args[0]), look).args[0]
+        stages.append(numbers := Over(top, _parts_worked(numbers.args[1], look)))
     if type(numbers) in (Plus, Times, Over, Call) and not find(numbers, Letter):
         stages.append(numbers := _parts_worked(numbers, look))
     if (

@@ -34,8 +34,9 @@ def origins(sources: Iterable[Source]) -> str:
     """`the givens, and steps 1 and 2`."""
     sources = list(sources)
     steps = [source.step for source in sources if source.step]
-    givens = sum(not source.step for source in sources)
+    givens = sum(not source.step and not source.is_counted for source in sources)
     parts = ["the givens" if givens > 1 else "the given value"] * bool(givens)
+    parts += ["counted in the data"] * any(source.is_counted for source in sources)
     return ", and ".join(parts + ([numbered("step", steps)] if steps else []))
 
 

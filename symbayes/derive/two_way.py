@@ -1,0 +1,58 @@
+"""A question seen as hypotheses against one piece of evidence, as trees and tables show it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
+from symbayes.algebra.exact import Value
+from symbayes.algebra.space import Measure
+from symbayes.derive.reach import Reach
+
+LARGEST_POPULATION = 10**9
+
+
+@dataclass(frozen=True)
+class TwoWay:
+    hypotheses: tuple[Key, ...]
+    evidence: Key
+
+
+def two_ways(reach: Reach, target: Measure) -> Iterator[TwoWay]:
+    """The views that fit, best first."""
+    rules, diagram, part = reach.rules, reach.rules.diagram, reach.part
+    event = rules.event(target)
+    own = diagram.support(event)
+    if target.given != ALWAYS:
+        if own and own.isdisjoint(diagram.support(target.given)):
+            cells = part.cells(min(own)) if len(own) == 1 else []
+            yield from [TwoWay(tuple(cells), target.given)] if len(cells) > 2 else []
+            yield TwoWay((event, opposite(event)), target.given)
+        return
+    levels = own if len(own) == 2 else own.union(*(reach.shape.parents.get(n, ()) for n in own))
+    levels = levels if len(levels) == 2 else frozenset(part.axes)
+    if len(levels) == 2 and own:
+        first, second = sorted(
+            levels, key=lambda n: (own == {n}, reach.shape.depth.get(n, 0), rules.spelling.rank(n))
+        )
+        if len(part.cells(second)) == 2 or own == {second}:
+            evidence = event if own == {second} else part.cells(second)[0]
+            yield from (
+                [TwoWay(tuple(part.cells(first)), evidence)]
+                if evidence not in (NEVER, ALWAYS)
+                else []
+            )
+
+
+def round_population(chances: Iterable[Value]) -> int | None:
+    """The least power of ten, times whatever else the denominators need, that makes each whole."""
+    chances = list(chances)
+    if not all(isinstance(chance, Fraction) for chance in chances):
+        return None
+    needed = rest = lcm(*(chance.denominator for chance in chances))
+    while rest % 2 == 0 or rest % 5 == 0:
+        rest //= 2 if rest % 2 == 0 else 5
+    while rest % needed and rest <= LARGEST_POPULATION:
+        rest *= 10
+    return rest if rest <= LARGEST_POPULATION else None

@@ -1,0 +1,277 @@
+"""Makes a variable of each column of data that a problem uses."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symbayes import limits
+from symbayes.algebra.evaluate import evaluate
+from symbayes.algebra.names import fold, nearest
+from symbayes.algebra.nodes import Event, Name, No, Relation, Typed, find, letters
+from symbayes.algebra.space import Outcome, Space, Variable
+from symbayes.errors import ProblemError, too_large
+from symbayes.language import declare
+from symbayes.problem import Data, Dataset, Supply
+from symbayes.tables import Table, from_frame, open_table
+from symbayes.tables.cells import TRUTHS, Ambiguous, Meaning, meanings, plain
+from symbayes.tables.tally import tally
+
+_FEW_VALUES = 300  # a column with more is cut only at the values that the problem mentions
+
+
+def _loose(heading: str) -> str:
+    """`Age (years)` can be typed as `Age years`."""
+    return re.sub(r"[\W_]", "", plain(heading))
+
+
+def load(
+    space: Space,
+    statement: Data,
+    supply: Supply,
+    bare: Sequence[Name],
+    comparisons: Sequence[Relation],
+) -> Dataset:
+    in_comparisons = [name for comparison in comparisons for name in _names(space, comparison)]
+    texts = {name.text for name in (*bare, *in_comparisons) if not space.knows(name.text)}
+    headings = {_loose(text) for text in (*texts, statement.weight)} - {""}
+    table = _table(statement, supply, lambda cell: _loose(cell) in headings)
+    columns = {text: index for text in sorted(texts) if (index := _column(table, text)) is not None}
+    weight = _weight_column(table, statement)
+    values = {plain(n.text) for n in bare if n.text in texts and n.text not in columns}
+    counted = tally(
+        table, [*columns.values(), *([] if weight is None else [weight])], values, supply.progress
+    )
+    if not counted.counts:
+        raise table.source.fault("there are no rows under the header.")
+    cells = {
+        c: _meanings(table, c, {row[i] for row in counted.counts})
+        for i, c in enumerate(counted.columns)
+    }
+    places: dict[int, tuple[Variable, dict[str, int | None]]] = {}
+    for position, column in enumerate(counted.columns):
+        names = [text for text, index in columns.items() if index == column]
+        if names or not values.isdisjoint(map(plain, cells[column])):
+            places[position] = _Column(space, table, column, names, cells[column]).declare(
+                bare, comparisons
+            )
+    weights = _weights(table, weight, cells)
+    counts: dict[tuple[int | None, ...], Fraction] = {}
+    for row, repeats in counted.counts.items():
+        key = tuple([place[row[position]] for position, (_, place) in places.items()])
+        counts[key] = counts.get(key, Fraction(0)) + repeats * (
+            weights[row[counted.columns.index(weight)]] if weight is not None else 1
+        )
+    _offer_suggestions(space, table)
+    levels = tuple(variable.level for variable, _ in places.values())
+    return Dataset(table.source.name, statement.line, levels, counts, weight is not None)
+
+
+def _names(space: Space, node: Any) -> list[Name]:
+    """The names in a comparison, with those behind a named value such as `let size = SibSp + Parch`."""
+    names = find(node, Name)
+    formulas = [
+        space.constants[fold(name.text)] for name in names if fold(name.text) in space.constants
+    ]
+    return names + [Name(letter.text) for formula in formulas for letter in letters(formula)]
+
+
+def _table(statement: Data, supply: Supply, is_heading: Callable[[str], bool]) -> Table:
+    if supply.frame is not None:
+        return from_frame(supply.frame)
+    if not statement.path:
+        raise ProblemError("data", "Name the file, as in 'data: passengers.csv'.")
+    return open_table(supply.folder / statement.path, is_heading)
+
+
+def _column(table: Table, name: str) -> int | None:
+    for same in (str, plain, _loose):
+        found = [i for i, heading in enumerate(table.header) if same(heading) == same(name) != ""]
+        if len(found) > 1:
+            raise table.source.fault(
+                f"two columns are called '{table.header[found[0]]}'. Rename one."
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _weight_column(table: Table, statement: Data) -> int | None:
+    column = _column(table, statement.weight) if statement.weight else None
+    if statement.weight and column is None:
+        close = nearest(statement.weight, list(table.header))
+        advice = (
+            f"Did you mean '{close}'?"
+            if close
+            else f"Its columns are: {', '.join(table.header[:20])}."
+        )
+        raise ProblemError(
+            "name", f"{table.source.name} has no column '{statement.weight}'. {advice}"
+        )
+    return column
+
+
+def _in_cell(table: Table, column: int, cell: str, message: str) -> ProblemError:
+    shown = (
+        f"has '{cell.strip()[:40]}' under {table.header[column]}"
+        if cell.strip()
+        else f"has nothing under {table.header[column]}"
+    )
+    return table.fault(lambda row: row[column : column + 1] == [cell], f"{shown}, {message}")
+
+
+def _meanings(table: Table, column: int, cells: set[str]) -> dict[str, Meaning]:
+    try:
+        return meanings(sorted(cells), table.source.separator)
+    except Ambiguous as error:
+        advice = "where the mark could show decimals or thousands. Save the column without thousands marks."
+        raise _in_cell(table, column, str(error), advice) from None
+
+
+def _weights(
+    table: Table, column: int | None, cells: dict[int, dict[str, Meaning]]
+) -> dict[str, Fraction]:
+    weights = {}
+    for cell, meaning in cells[column].items() if column is not None else ():
+        if not isinstance(meaning, Fraction) or meaning < 0:
+            raise _in_cell(
+                table, column or 0, cell, "but a weight must be a number that is not negative."
+            )
+        weights[cell] = meaning
+    return weights
+
+
+def _offer_suggestions(space: Space, table: Table) -> None:
+    space.columns = [heading for heading in table.header if heading]
+    for column in range(len(table.header)):
+        seen = Counter(row[column].strip() for row in table.sample)
+        words = [cell for cell in seen if any(map(str.isalpha, cell))] if len(seen) <= 30 else []
+        space.suggestions += words
+
+
+@dataclass(frozen=True)
+class _Column:
+    space: Space
+    table: Table
+    index: int
+    names: list[str]  # as the problem types it
+    cells: dict[str, Meaning]
+
+    def declare(
+        self, bare: Iterable[Name], comparisons: Sequence[Relation]
+    ) -> tuple[Variable, dict[str, int | None]]:
+        """The variable, and each cell's position among its values; None for a blank."""
+        name = Name(self.names[0] if self.names else self.table.header[self.index])
+        spelt = {
+            meaning: cell.strip() for cell, meaning in self.cells.items() if meaning is not None
+        }
+        own = {fold(text) for text in self.names}
+        uses = [c for c in comparisons if any(fold(n.text) in own for n in _names(self.space, c))]
+        self._require_numbers(spelt, uses)
+        constants = [self._constant(use, own) for use in uses]
+        if len(spelt) > _FEW_VALUES and None not in constants:
+            mentioned = dict(filter(None, constants)) | {
+                plain(n.text): n for n in bare if plain(n.text) in spelt
+            }
+            variable = self._cut(name, spelt, mentioned)
+        else:
+            variable = self._whole(name, spelt)
+        for text in self.names or [name.text]:
+            self.space.named[fold(text)] = variable
+        for value in (value for value in variable.values if isinstance(value, str)):
+            variable.synonyms[value.upper()] = (
+                value  # in data, even one letter's case does not matter
+            )
+        for text in {
+            n.text
+            for n in bare
+            if plain(n.text) in variable.values
+            and plain(n.text) == plain(spelt.get(plain(n.text), ""))
+        }:
+            variable.synonyms[fold(text)] = plain(text)
+            owners = self.space.owners.setdefault(fold(text), [])
+            owners += [] if variable in owners else [variable]
+        return variable, {
+            cell: self._position(variable, meaning) for cell, meaning in self.cells.items()
+        }
+
+    def _require_numbers(self, spelt: dict[Outcome, str], uses: Sequence[Relation]) -> None:
+        words = [value for value in spelt if isinstance(value, str)]
+        is_ordered = any(
+            use.sign not in ("=", "!=") or not (use.left.is_Atom and use.right.is_Atom)
+            for use in uses
+        )
+        if is_ordered and 0 < len(words) < len(spelt):
+            cell = next(cell for cell, meaning in self.cells.items() if meaning == words[0])
+            raise _in_cell(
+                self.table,
+                self.index,
+                cell,
+                "which is not a number. Correct it, or leave it blank.",
+            )
+
+    def _constant(self, use: Relation, own: set[str]) -> tuple[Outcome, Any] | None:
+        """What the column is compared with, if that is one fixed value."""
+        for subject, other in ((use.left, use.right), (use.right, use.left)):
+            if isinstance(subject, Name) and fold(subject.text) in own:
+                if isinstance(other, Name) and plain(other.text) in self.cells.values():
+                    return plain(other.text), other
+                other = (
+                    self.space.constants.get(fold(other.text), other)
+                    if isinstance(other, Name)
+                    else other
+                )
+                if not find(other, Name) and isinstance(number := evaluate(other), Fraction):
+                    return number, other
+                if isinstance(other, Name) and _column(self.table, other.text) is None:
+                    return next(
+                        iter(filter(None, self.cells.values()))
+                    ), other  # misspelt: refused later
+        return None
+
+    def _whole(self, name: Name, spelt: dict[Outcome, str]) -> Variable:
+        if len(spelt) > limits.VALUES:
+            raise too_large(
+                f"{name.text} has more than {limits.VALUES:,} values. Compare it with fixed numbers only."
+            )
+        if spelt.keys() <= {0, 1}:
+            values: dict[Outcome, int] = {Fraction(1): 0, Fraction(0): 1}
+            variable = self.space.add_variable(name.text, (name, No(name)), values)
+            variable.synonyms.update(
+                {text: n for word, n in TRUTHS.items() for text in (word, word.upper())}
+            )
+            return variable
+        ordered = sorted(spelt, key=lambda value: (isinstance(value, str), value))
+        written = [
+            Name(spelt[v]) if isinstance(v, str) else Typed(spelt[v].replace(",", "."), v)
+            for v in ordered
+        ]
+        self.space.spellings.update(
+            {v: spelt[v] for v in ordered if isinstance(v, str) and v not in self.space.spellings}
+        )
+        events: tuple[Event, ...] = tuple(Relation.of(name, "=", value) for value in written)
+        return self.space.add_variable(
+            name.text, events, {value: i for i, value in enumerate(ordered)}
+        )
+
+    def _cut(
+        self, name: Name, spelt: dict[Outcome, str], mentioned: dict[Outcome, Any]
+    ) -> Variable:
+        if not mentioned:
+            raise too_large(
+                f"{name.text} has too many values to use whole. Compare it with one of them."
+            )
+        is_numeric = not any(isinstance(value, str) for value in spelt)
+        return declare.open_variable(self.space, name, mentioned, is_numeric)
+
+    def _position(self, variable: Variable, meaning: Meaning) -> int | None:
+        if meaning is None:
+            return None
+        if variable.mentioned is None or meaning in variable.mentioned:
+            return variable.values[meaning]
+        if len(variable.values) < len(variable.events):
+            return len(variable.events) - 1  # any other value
+        return 2 * bisect_left(sorted(variable.mentioned), meaning)  # gaps and points take turns

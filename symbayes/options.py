@@ -1,0 +1,8 @@
+"""The choices that users make, kept apart so that the command line starts without SymPy."""
+
+from typing import Literal, TypeAlias, get_args
+
+Detail: TypeAlias = Literal["brief", "normal", "full"]
+Method: TypeAlias = Literal["bayes", "table", "counts", "odds", "modifiers"]
+DETAILS: tuple[str, ...] = get_args(Detail)
+METHODS: tuple[str, ...] = get_args(Method)

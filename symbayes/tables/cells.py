@@ -1,0 +1,90 @@
+"""What the cells of one column mean: blanks, yes or no, numbers in either style, or names."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from fractions import Fraction
+from typing import TypeAlias
+
+Meaning: TypeAlias = (
+    Fraction | str | None
+)  # a number, a name in one case without spaces, or a blank
+
+_BLANKS = frozenset(
+    ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "-", "–", "—", "?", ".")
+)
+TRUTHS = {
+    **dict.fromkeys(("yes", "y", "true", "t"), Fraction(1)),
+    **dict.fromkeys(("no", "n", "false", "f"), Fraction(0)),
+}
+_NUMERAL = re.compile(r"([+-]?)([0-9.,]{1,60})(?:e([+-]?[0-9]{1,3}))?(%?)")
+_DECORATION = str.maketrans({"−": "-", **dict.fromkeys("$€£¥'’")})
+_WITH_POINT = re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]*)?")
+_SWAP = str.maketrans(".,", ",.")
+
+
+class Ambiguous(ValueError):
+    """A cell such as `1,234`, where nothing else in its column shows which mark is the decimal one."""
+
+
+def plain(cell: str) -> str:
+    text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
+    return "".join(text.split()).casefold()
+
+
+def meanings(cells: Collection[str], separator: str) -> dict[str, Meaning]:
+    """Raises `Ambiguous` with the cell at fault."""
+    texts = {cell: text for cell in cells if (text := plain(cell)) not in _BLANKS}
+    found: dict[str, Meaning] = dict.fromkeys(cells)
+    numerals = {
+        cell: m
+        for cell, text in texts.items()
+        if (m := _NUMERAL.fullmatch(text.translate(_DECORATION)))
+    }
+    has_comma = _has_decimal_comma({cell: match[2] for cell, match in numerals.items()}, separator)
+    for cell, text in texts.items():
+        number = _number(numerals[cell], has_comma) if cell in numerals else None
+        found[cell] = text if number is None else number
+    names = {meaning for meaning in found.values() if isinstance(meaning, str)}
+    # Alone, F may be female and N north; beside T or Y they are truth values.
+    is_clear = names - {"f", "n", "t", "y"} or names in ({"t", "f"}, {"y", "n"})
+    if is_clear and set(found.values()) <= {None, 0, 1, *TRUTHS}:
+        return {cell: TRUTHS[m] if isinstance(m, str) else m for cell, m in found.items()}
+    return found
+
+
+def _is_numeral(digits: str, has_comma: bool) -> bool:
+    return bool(
+        digits.strip(".,")
+        and _WITH_POINT.fullmatch(digits.translate(_SWAP) if has_comma else digits)
+    )
+
+
+def _has_decimal_comma(numerals: dict[str, str], separator: str) -> bool:
+    marked = {cell: digits for cell, digits in numerals.items() if not digits.isdigit()}
+    only = [
+        {c for c, d in marked.items() if _is_numeral(d, way) and not _is_numeral(d, not way)}
+        for way in (False, True)
+    ]
+    either = [
+        cell
+        for cell, digits in marked.items()
+        if _is_numeral(digits, False) and _is_numeral(digits, True)
+    ]
+    if bool(only[0]) != bool(only[1]):
+        return bool(only[1])
+    doubtful = [
+        cell for cell in either if only[0] or separator == ";" or ("," in cell and separator != ",")
+    ]
+    if doubtful:
+        raise Ambiguous(min(doubtful))
+    return False
+
+
+def _number(match: re.Match[str], has_comma: bool) -> Fraction | None:
+    sign, digits, exponent, percent = match.groups()
+    ways = [way for way in (has_comma, not has_comma) if _is_numeral(digits, way)]
+    if not ways:
+        return None
+    bare = (digits.translate(_SWAP) if ways[0] else digits).replace(",", "").rstrip(".")
+    return Fraction(f"{sign}{bare}e{exponent or 0}") / (100 if percent else 1)
