@@ -89,7 +89,7 @@ class Diagram:
         return self._meets.get((a, b))
 
     def both(self, a: Key, b: Key) -> Key:
-        result = self._known_meet(a, b)
+        result = a if b == ALWAYS else self._meets.get((a, b)) or self._known_meet(a, b)
         if result is not None:
             return result
         stack = [(a, b)]  # not recursion: an event may have thousands of variables

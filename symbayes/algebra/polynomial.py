@@ -17,6 +17,7 @@ from symbayes.errors import too_large
 Unknown: TypeAlias = Any  # anything hashable
 Monomial: TypeAlias = frozenset[tuple[Unknown, int]]
 UNIT: Monomial = frozenset()
+_UNIT_TERMS = {UNIT: 1}
 
 
 def _times(a: Monomial, b: Monomial) -> Monomial:
@@ -35,10 +36,11 @@ class Polynomial:
         sums: dict[Monomial, Value] = {}
         for monomial, coefficient in terms:
             sums[monomial] = sums[monomial] + coefficient if monomial in sums else coefficient
-        self.terms: dict[Monomial, Value] = {}
-        for monomial, coefficient in sums.items():
-            if not is_zero(coefficient):
-                self.terms[monomial] = within_size(exact(coefficient))
+        self.terms: dict[Monomial, Value] = {
+            monomial: within_size(exact(c))
+            for monomial, c in sums.items()
+            if c and (type(c) is Fraction or not is_zero(c))
+        }
 
     @staticmethod
     def of(value: "Polynomial | Value | int") -> "Polynomial":
@@ -53,6 +55,10 @@ class Polynomial:
 
     def __mul__(self, other: "Polynomial | Value | int") -> "Polynomial":
         others = Polynomial.of(other).terms
+        if others == _UNIT_TERMS:
+            return self
+        if self.terms == _UNIT_TERMS:
+            return Polynomial.of(other)
         if len(self.terms) * len(others) > limits.ALGEBRA_WORK:
             raise too_large("The algebra here has too many terms. Give more of the values.")
         return Polynomial(
@@ -63,7 +69,7 @@ class Polynomial:
     __rmul__ = __mul__
 
     def __neg__(self) -> "Polynomial":
-        return self * -1
+        return Polynomial([(monomial, -c) for monomial, c in self.terms.items()])
 
     def __sub__(self, other: "Polynomial | Value | int") -> "Polynomial":
         return self + -other
@@ -83,15 +89,9 @@ class Polynomial:
     def unknowns(self) -> set[Unknown]:
         return {unknown for monomial in self.terms for unknown, _ in monomial}
 
-    def denominator(self) -> "Polynomial":
-        """The least monomial that clears every negative exponent."""
-        needed: dict[Unknown, int] = {}
-        for unknown, exponent in (pair for monomial in self.terms for pair in monomial):
-            if exponent < 0:
-                needed[unknown] = max(needed.get(unknown, 0), -exponent)
-        return Polynomial([(frozenset(needed.items()), Fraction(1))])
-
     def substituted(self, meaning: Callable[[Unknown], "Polynomial"]) -> "Polynomial":
+        if not any(self.terms):
+            return self
         terms: list[tuple[Monomial, Value]] = []
         for monomial, coefficient in self.terms.items():
             term = Polynomial.of(coefficient)
@@ -154,10 +154,12 @@ class Quotient:
 
     def cleared(self) -> "Quotient":
         """The same quotient with no negative exponent."""
-        both = Polynomial(
-            (monomial, Fraction(1)) for monomial in (*self.top.terms, *self.bottom.terms)
-        )
-        factor = both.denominator()
+        needed: dict[Unknown, int] = {}
+        for monomial in (*self.top.terms, *self.bottom.terms):
+            needed |= {unknown: -n for unknown, n in monomial if -n > needed.get(unknown, 0)}
+        if not needed:
+            return self
+        factor = Polynomial([(frozenset(needed.items()), Fraction(1))])
         return Quotient(self.top * factor, self.bottom * factor)
 
     @property

@@ -1,6 +1,6 @@
 """One use of a rule: an equation between sums of products, which can be solved for any factor."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -93,17 +93,22 @@ def _positive_first(terms: list[Product], flip: int) -> Side:
     )
 
 
-def side(*products: Sequence[Factor], negative: Iterable[Sequence[Factor]] = ()) -> Side:
+def side(*products: Sequence[Factor]) -> Side:
     """A sum of products, without the terms that are plainly 0 or the factors that are plainly 1."""
     terms = []
-    for sign, group in ((1, products), (-1, negative)):
-        for factors in group:
-            chances = [f for f in factors if type(f) is Measure]
-            if not any(f.joint == NEVER for f in chances):
-                sure = [f for f in chances if f.joint == f.given and f.kind is Prob]
-                terms.append(
-                    (sign, tuple([f for f in factors if f not in sure] if sure else factors))
-                )
+    for factors in products:
+        kept = []
+        for factor in factors:
+            if type(factor) is Measure and factor.joint == NEVER:
+                break
+            if (
+                type(factor) is not Measure
+                or factor.joint != factor.given
+                or factor.kind is not Prob
+            ):
+                kept.append(factor)
+        else:
+            terms.append((1, tuple(kept)))
     return tuple(terms)
 
 
