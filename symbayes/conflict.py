@@ -43,6 +43,11 @@ class Conflict:
         # Givens go first, so that none is blamed for what a partition or a definition already says.
         for doubtful in (lines - kept - naming, lines & naming):
             lines = self._without_spares(lines, sorted(doubtful, reverse=True))
+        if (
+            self._rows and not lines & arrows
+        ):  # without their network, rows say that their parents occur
+            self._rows = set()
+            lines = self._without_spares(lines, sorted(lines - kept, reverse=True))
         self.lines = sorted(lines)
 
     def _problem(self, lines: set[int]) -> Problem:

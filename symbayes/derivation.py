@@ -1,5 +1,6 @@
 """Steps as data. The planner makes them, the kernel checks them, and the renderer words them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
@@ -126,6 +127,7 @@ class Term:
     multiple: Value
     fact: Relation  # a formula, a sign and a number
     premise: Relation | None = None  # what the fact restates; None if it is a known value or `>= 0`
+    held: tuple[Quantity, ...] = ()  # known values that make the premise linear
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class Certificate:
     left: Formula
     constant: Value
     terms: tuple[Term, ...]
-    held: tuple[Quantity, ...] = ()  # known values that make the claim and the premises linear
+    held: tuple[Quantity, ...] = ()  # known values that make the claim linear
 
 
 @dataclass(frozen=True)
@@ -299,6 +301,26 @@ Remark: TypeAlias = Modifiers | NaiveEstimate | Misfit
 
 
 @dataclass(frozen=True)
+class Chart:
+    """Hypotheses against a piece of evidence and its opposite, with the chance of each pair."""
+
+    hypotheses: tuple[Event, ...]
+    evidence: tuple[Event, Event]
+    event: Event  # whose probability is asked
+    cells: tuple[tuple[Value, Value], ...]
+    marked: frozenset[
+        tuple[int, int]
+    ]  # the cells in the question's condition, or else in its event
+    asked: int | None  # the hypothesis asked about, if the question has a condition
+    population: Value | None
+    is_counted: bool  # whether that is the problem's own total
+    is_staged: bool  # whether the givens go from hypotheses to evidence
+    in_percents: bool
+    wants_table: bool
+    wants_bars: bool
+
+
+@dataclass(frozen=True)
 class Result:
     """Everything known about one question."""
 
@@ -312,6 +334,7 @@ class Result:
     remark: Remark | None = None
     aside: tuple[Checked, ...] = ()  # steps after the answer, which support the remark
     population: Population | None = None
+    chart: Callable[[], Chart | None] | None = None  # worked out only for a page
 
 
 @dataclass(frozen=True)

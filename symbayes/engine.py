@@ -11,6 +11,7 @@ from symbayes.algebra.nodes import (
     SURE,
     ZERO,
     Formula,
+    Odds,
     Over,
     Prob,
     Relation,
@@ -135,13 +136,13 @@ class Engine:
             plan = planner.in_parameters(formula) if quantities(formula) else None
         if plan and self._is_final(formula, plan):
             value, plan = plan.values[0], planner.by_method(formula, self._method, plan)
-            return self._with_prior(self._result(question, Exact(value), plan, is_direct=True))
+            return self._with_context(self._result(question, Exact(value), plan, is_direct=True))
         outcome = self.parameters.settle(formula)
         if isinstance(outcome, NotDefined):
             return Result(question, outcome, zero=self._zero_divisor(formula))
         if isinstance(outcome, Exact | Several):
             plan = None if planner.gave_up_on_length else planner.value(formula, outcome)
-            return self._with_prior(self._result(question, outcome, plan))
+            return self._with_context(self._result(question, outcome, plan))
         if isinstance(outcome, Bounds):
             result = self._result(question, outcome, planner.bounds(formula, outcome))
         else:
@@ -178,9 +179,18 @@ class Engine:
                 return divisor
         return None
 
-    def _with_prior(self, result: Result) -> Result:
+    def _with_context(self, result: Result) -> Result:
+        """With what a page says around a probability: its pictures, and what it was before."""
         formula = result.question.formula if isinstance(result.question, Find) else None
-        if not self._wants_steps or type(formula) is not Prob or formula.given == SURE:
+        if (
+            not self._wants_steps
+            or not isinstance(formula, Prob | Odds)
+            or not isinstance(result.outcome, Exact)
+        ):
+            return result
+        if not self._planner.gave_up_on_length:
+            result = replace(result, chart=self._planner.chart(formula, self._method))
+        if formula.given == SURE:
             return result
         before = Prob(formula.event, SURE)
         prior = self._planner.known(before)

@@ -128,6 +128,7 @@ class Dataset:
     levels: tuple[int, ...]
     counts: dict[tuple[int | None, ...], Fraction]
     is_weighted: bool
+    path: Path | None
 
 
 @dataclass(frozen=True)

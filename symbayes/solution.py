@@ -1,10 +1,10 @@
 """The Python interface to solving."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import sympy
 
@@ -13,13 +13,14 @@ from symbayes.derivation import Checked, Result
 from symbayes.errors import ProblemError
 from symbayes.files import read_text
 from symbayes.language import parse
-from symbayes.options import METHODS, Detail, Method
+from symbayes.options import METHODS, Method
 from symbayes.outcome import Bounds, Decided, Exact, Several
+from symbayes.printable import Options, Printable, style_of
 from symbayes.problem import Supply
-from symbayes.render import latex, text
 from symbayes.render.data import STATUS, Data, question_text
-from symbayes.render.page import Style, notation_of, page
-from symbayes.render.unicode_math import UnicodeMath
+from symbayes.render.document import Document
+from symbayes.render.maths.unicode import UnicodeMath
+from symbayes.render.page import Style, page
 from symbayes.session import Session
 
 _BAYES = """
@@ -42,7 +43,7 @@ class Answer:
     steps: tuple[Checked, ...] = ()
 
 
-class Solution:
+class Solution(Printable):
     """The answers to a problem's questions, in order."""
 
     def __init__(self, session: Session, results: Sequence[Result]) -> None:
@@ -50,7 +51,7 @@ class Solution:
 
     @property
     def answers(self) -> tuple[Answer, ...]:
-        show = UnicodeMath(notation_of(self._problem))
+        show = UnicodeMath(Style().notation(self._problem))
         return tuple(
             Answer(
                 question_text(show, r.question),
@@ -61,17 +62,15 @@ class Solution:
             for r in self._results
         )
 
-    def to_dict(self, *, detail: Detail = "normal") -> dict[str, Any]:
-        return {"answers": Data(self._problem, Style(detail)).answers(self._results)}
+    @property
+    def data_file(self) -> Path | None:
+        return self._problem.data.path if self._problem.data else None
 
-    def to_text(self, *, detail: Detail = "normal", colour: bool = False) -> str:
-        return text.write(page(self._problem, self._results, Style(detail)), colour)
+    def to_dict(self, **options: Unpack[Options]) -> dict[str, Any]:
+        return {"answers": Data(self._problem, style_of(options)).answers(self._results)}
 
-    def to_latex(self, *, detail: Detail = "normal") -> str:
-        return latex.write(page(self._problem, self._results, Style(detail)))
-
-    def __str__(self) -> str:
-        return self.to_text()
+    def _document(self, style: Style) -> Document:
+        return page(self._problem, self._results, style)
 
 
 def _numbers(result: Result) -> dict[str, Any]:
@@ -104,8 +103,19 @@ def solve(
     """
     if method not in (None, *METHODS):
         raise ValueError(f"method must be one of {', '.join(METHODS)}")
-    text, folder = text_and_folder(problem)
-    return solved(Session(parse(text), Supply(folder, data), steps, method))
+    return solve_text(*text_and_folder(problem), data=data, method=method, steps=steps)
+
+
+def solve_text(
+    text: str,
+    folder: Path,
+    *,
+    data: Any = None,
+    method: str | None = None,
+    steps: bool = True,
+    progress: Callable[[int, int], None] | None = None,
+) -> Solution:
+    return solved(Session(parse(text), Supply(folder, data, progress), steps, method))
 
 
 def text_and_folder(problem: str | PathLike[str]) -> tuple[str, Path]:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from typing import Any, TypeAlias
 
 import sympy
@@ -138,7 +138,12 @@ def tidy(value: Value) -> Value:
     value = exact(value)
     if isinstance(value, Fraction):
         return within_size(value)
-    if value.is_Atom or not _is_small(value):
+    return value if value.is_Atom else _tidied(value)
+
+
+@lru_cache(maxsize=1024)  # factoring takes milliseconds, and the same values recur
+def _tidied(value: Expr) -> Value:
+    if not _is_small(value):
         return value
     if value.free_symbols or value.has(sympy.Function):
         forms = [value, sympy.factor(value)]

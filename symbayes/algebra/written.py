@@ -24,6 +24,7 @@ from symbayes.algebra.nodes import (
     Over,
     Plus,
     Power,
+    Relation,
     Typed,
     both,
     call,
@@ -141,6 +142,13 @@ class Spelling:
 
     def event(self, key: Key) -> Event:
         event = self.typed.get(key)
+        if (
+            isinstance(event, Relation)
+            and event.sign == "="
+            and type(event.right) is Name
+            and self.space.is_bare(event.right.text)
+        ):
+            event = None  # written as its fellow values are
         if event is None and (event := self._built.get(key)) is None:
             event = self._built[key] = self._build(key)
         return event
@@ -193,8 +201,7 @@ class Spelling:
             siblings = (
                 self.diagram.literal(level, 1 << i) for i in range(self.diagram.sizes[level])
             )
-            typed = next((self.typed[key] for key in siblings if key in self.typed), None)
-            if isinstance(typed, Name):
+            if any(isinstance(self.typed.get(key), Name) for key in siblings):
                 return value
         return event
 

@@ -233,8 +233,14 @@ class Certifier:
                     self._rules.quantity(premise.measure),
                     written(-premise.form[premise.measure.given]),
                 )
-            terms.append(Term(tidy(multiple / scale), fact, source))
-            held += premise.held
+            terms.append(
+                Term(
+                    tidy(multiple / scale),
+                    fact,
+                    source,
+                    tuple(map(self._rules.quantity, premise.held)),
+                )
+            )
             measures += [*premise.held, *([premise.measure] if premise.measure else [])]
         terms += (
             Term(weight, Relation.of(self._P(key), ">=", ZERO))

@@ -83,7 +83,7 @@ class Methods:
         for quantity in wanted:
             measure = self._rules.learn(quantity)
             if not knowledge.has(measure):
-                found = Reach(reach.model, self._rules, reach.shape, [quantity]).attempt(knowledge)
+                found = reach.towards([quantity]).attempt(knowledge)
                 if found is None or found.facts[measure].varies:
                     raise _Unfit("needs", quantity)
                 found.worked(measure)
@@ -255,7 +255,7 @@ class Methods:
         truth = Prob(*self._formula.args[:2])
         knowledge = plan.knowledge.fork()
         measure = self._rules.learn(truth)
-        found = Reach(self._reach.model, self._rules, self._reach.shape, [truth]).attempt(knowledge)
+        found = self._reach.towards([truth]).attempt(knowledge)
         if (
             found is None
             or found.facts[measure].varies

@@ -1,8 +1,9 @@
 """Chooses among the tiers. The first that gives the model's answer wins."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 import sympy
 from sympy import Basic, Symbol
@@ -40,6 +41,7 @@ from symbayes.algebra.written import written
 from symbayes.derivation import (
     Calculation,
     Chain,
+    Chart,
     Comparison,
     Hint,
     Law,
@@ -50,7 +52,7 @@ from symbayes.derivation import (
     Substitute,
     Sweep,
 )
-from symbayes.derive import hints
+from symbayes.derive import charts, hints
 from symbayes.derive.certificates import Certifier, is_evident
 from symbayes.derive.factoring import factored
 from symbayes.derive.identities import bayes_lemma, independence_law, prove_identity
@@ -290,6 +292,9 @@ class Planner:
     def known(self, quantity: Quantity) -> Value | None:
         measure = self.rules.learn(quantity)
         return self._knowledge.exactly(quantity)[0] if self._knowledge.has(measure) else None
+
+    def chart(self, asked: Quantity, method: str | None) -> Callable[[], Chart | None]:
+        return cache(partial(charts.chart, self._reach, self._knowledge.fork(), asked, method))
 
     def hints(self, formula: Formula | None) -> tuple[Hint, ...]:
         return hints.hints(self._reach, self._knowledge, formula)

@@ -28,6 +28,13 @@ class Reach:
     def search(self) -> Search:
         return Search(self.rules, self.part, self.targets)
 
+    def towards(self, nodes: Sequence[Basic]) -> "Reach":
+        """For further quantities. A search that already knows of them all is not built again."""
+        reach = Reach(self.model, self.rules, self.shape, nodes)
+        if (search := self.__dict__.get("search")) and all(map(search.knows_of, reach.targets)):
+            reach.search = search
+        return reach
+
     def walk(self, knowledge: Knowledge) -> Walk:
         walk = Walk(knowledge, self.shape)
         try:

@@ -44,6 +44,9 @@ class Search:
                 self.equations.append(equation)
                 self.inputs.append(measures)
 
+    def knows_of(self, measure: Measure) -> bool:
+        return measure in self._watching
+
     def run(self, knowledge: Knowledge, targets: Sequence[Measure] | None = None) -> bool:
         """Learn until the targets are known; without any, until nothing more follows."""
         facts = knowledge.facts

@@ -95,7 +95,9 @@ def check_certificate(problem: Problem, step: Certificate, ledger: Ledger) -> No
     signs = {0}
     strict = False
     for term in step.terms:
-        _check_fact(problem, term, held, ledger)
+        _check_fact(
+            problem, term, {space.measure(q): ledger.quantity(q) for q in term.held}, ledger
+        )
         if term.fact.sign != "=":
             require(not symbols_of(term.multiple), "a multiple has no certain sign")
             signs |= {sign(term.multiple) * s for s in ALLOWED[term.fact.sign]}

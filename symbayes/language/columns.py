@@ -66,8 +66,9 @@ def load(
             weights[row[counted.columns.index(weight)]] if weight is not None else 1
         )
     _offer_suggestions(space, table)
+    path = supply.folder / statement.path if supply.frame is None else None
     levels = tuple(variable.level for variable, _ in places.values())
-    return Dataset(table.source.name, statement.line, levels, counts, weight is not None)
+    return Dataset(table.source.name, statement.line, levels, counts, weight is not None, path)
 
 
 def _names(space: Space, node: Any) -> list[Name]:

@@ -269,13 +269,18 @@ class _Resolver:
         is_name = self.space.knows(name.text) or not inside or not known.intersection(inside)
         return name if is_name else arithmetic
 
-    def _rewritten(self, node: _T, mentions: _Mentions) -> _T:
+    def _respelt(self, node: _T) -> _T:
+        """With one spelling for each name."""
+        if self._is_one_spelling:
+            return node
         spellings = self.space.spellings
-        if not self._is_one_spelling:
-            others = {
-                name: Name(spellings.get(fold(name.text), name.text)) for name in find(node, Name)
-            }
-            node = replaced(node, others)
+        return replaced(
+            node,
+            {name: Name(spellings.get(fold(name.text), name.text)) for name in find(node, Name)},
+        )
+
+    def _rewritten(self, node: _T, mentions: _Mentions) -> _T:
+        node = self._respelt(node)
         if not mentions.rewritable:
             return node
         node = self._read(self._with_letters(node))
@@ -305,7 +310,7 @@ class _Resolver:
             parts: Sequence[Basic] = question.claims
         else:
             formula = self._rewritten(question.formula, mentions)
-            question = Find(formula, question.line, self._read(question.written))
+            question = Find(formula, question.line, self._read(self._respelt(question.written)))
             parts = [formula]
             if not quantities(formula):
                 _require_known(letters(formula), known)

@@ -32,7 +32,7 @@ from symbayes.outcome import (
     Several,
     Undetermined,
 )
-from symbayes.problem import AskIndependent, Find, Problem, Question
+from symbayes.problem import AskIndependent, Find, Problem, Prove, Question
 from symbayes.render.document import Box, Line, Math, Span, Text
 from symbayes.render.numbers import as_decimal, as_percent, grouped
 from symbayes.render.setup import described, quoted
@@ -48,6 +48,10 @@ def asked(question: Question) -> Text:
     if isinstance(question, AskIndependent):
         return ("whether ", *_independent(question, "are"))
     return listed(question.claims)
+
+
+def task(question: Question) -> Text:
+    return ("Prove or refute " if isinstance(question, Prove) else "Find ", *asked(question))
 
 
 def _independent(question: AskIndependent, verb: str) -> Text:

@@ -9,9 +9,9 @@ from symbayes.algebra.written import descending
 from symbayes.derivation import Consequence, Unsolvable
 from symbayes.errors import ProblemError
 from symbayes.problem import Problem
+from symbayes.render.maths.unicode import UnicodeMath
 from symbayes.render.numbers import shown
-from symbayes.render.page import notation_of
-from symbayes.render.unicode_math import UnicodeMath
+from symbayes.render.page import Style
 from symbayes.render.words import numbered
 
 _LINES_QUOTED = 12
@@ -26,7 +26,7 @@ def contradiction(
     several = len(lines) > 1
     opening = f"{numbered('Line', lines)} cannot {'both' if len(lines) == 2 else 'all'} hold."
     sentences = [opening if several else "This cannot hold."]
-    show = UnicodeMath(notation_of(problem))
+    show = UnicodeMath(Style().notation(problem))
     if isinstance(consequence, Unsolvable):
         lets = " and ".join(map(show, consequence.lets))
         roots = (
@@ -50,7 +50,7 @@ def _consequence(show: UnicodeMath, consequence: Consequence, several: bool) -> 
     claim = consequence.claim
     if consequence.sign == "undefined":
         return f"{show(claim)} needs a condition that can happen, and here it cannot."
-    result = f"{show(claim.left)} {show.signs[consequence.sign]} {show(shown(consequence.value, 'decimal'))}"
+    result = f"{show(claim.left)}{show.signs[consequence.sign]}{show(shown(consequence.value, 'decimal'))}"
     if not consequence.line:
         limit = (
             "a count cannot be negative"

@@ -1,6 +1,6 @@
 """Results as plain data, for JSON. Values are strings in SymPy's syntax."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -25,12 +25,12 @@ from symbayes.outcome import (
 )
 from symbayes.problem import AskIndependent, Find, Problem, Question
 from symbayes.render.answers import answer, settling
-from symbayes.render.document import Grid, Item, Line, Paragraph, Span, Strong
-from symbayes.render.latex_math import LatexMath
-from symbayes.render.page import Style, notation_of, worded
+from symbayes.render.document import Item, Line, Paragraph
+from symbayes.render.maths.latex import LatexMath
+from symbayes.render.maths.unicode import UnicodeMath
+from symbayes.render.page import Style, worded
 from symbayes.render.reasons import roles
 from symbayes.render.remarks import misfit
-from symbayes.render.unicode_math import UnicodeMath
 
 STATUS: dict[type[Outcome], str] = {
     Exact: "exact",
@@ -70,7 +70,7 @@ def question_text(show: UnicodeMath, question: Question) -> str:
     if isinstance(question, AskIndependent):
         given = "" if question.given == SURE else f" | {show(question.given)}"
         return f"independent({', '.join(map(show, question.items))}{given})"
-    links = "".join(f" {show.signs[claim.sign]} {show(claim.right)}" for claim in question.claims)
+    links = "".join(show.signs[claim.sign] + show(claim.right) for claim in question.claims)
     return show(question.claims[0].left) + links
 
 
@@ -78,22 +78,14 @@ class Data:
     def __init__(self, problem: Problem, style: Style) -> None:
         self._problem, self._style = problem, style
         self._plain, self._latex = (
-            UnicodeMath(notation_of(problem)),
-            LatexMath(notation_of(problem)),
-        )
-
-    def _words(self, spans: Sequence[Span]) -> str:
-        return "".join(
-            [
-                s if isinstance(s, str) else s.text if isinstance(s, Strong) else self._plain(s)
-                for s in spans
-            ]
+            UnicodeMath(style.notation(problem)),
+            LatexMath(style.notation(problem)),
         )
 
     def answers(self, results: Sequence[Result]) -> list[dict[str, Any]]:
         answers = []
         for result, (steps, aside) in zip(
-            results, worded(self._problem, results, self._style), strict=True
+            results, worded(self._problem, results, self._style, tabulates=False), strict=True
         ):
             entry: dict[str, Any] = {
                 "question": question_text(self._plain, result.question),
@@ -103,7 +95,7 @@ class Data:
             if result.assumed:
                 entry["assumes"] = [f"{self._plain(condition)} > 0" for condition in result.assumed]
             if result.hints:
-                entry["hints"] = [self._words(settling(hint)) for hint in result.hints]
+                entry["hints"] = [self._plain.plain(settling(hint)) for hint in result.hints]
             if result.population:
                 entry["rows"] = syntax(result.population.total)
                 entry["rows_left_out"] = syntax(result.population.left_out)
@@ -142,14 +134,16 @@ class Data:
                 return {"counterexample": self._example(example)}
             case NotDefined():
                 return {
-                    "why": self._words(answer(self._problem, result, self._style.digits).comment)
+                    "why": self._plain.plain(
+                        answer(self._problem, result, self._style.digits).comment
+                    )
                 }
         return {}
 
     def _remark(self, result: Result) -> dict[str, Any]:
         match result.remark:
             case Misfit():
-                return {"method_note": self._words(misfit(result.remark).text)}
+                return {"method_note": self._plain.plain(misfit(result.remark).text)}
             case NaiveEstimate(_, truth) if truth is not None:
                 return {"true_value": syntax(truth)}
             case Modifiers(_, _, chained, plain):
@@ -167,48 +161,32 @@ class Data:
         return table if example.total is None else table | {"total": syntax(example.total)}
 
     def _step(self, item: Item, checked: Checked) -> dict[str, Any]:
-        statements: list[str] = []
-        notes = []
+        latex, statements, notes = self._latex, list[str](), []
         for part in item.parts:
             if isinstance(part, Line):
-                links = " ".join(
-                    [f"{self._latex.signs[sign]} {self._latex(side)}" for sign, side in part.links]
+                links = "".join([latex.signs[sign] + latex(side) for sign, side in part.links])
+                statements.append(
+                    (statements.pop() if part.left is None else latex(part.left)) + links
+                )
+                notes.append(part.reason)
+            elif isinstance(part, Paragraph):
+                statements.append(latex.inline(part.text))
+                notes.append(part.text)
+            else:
+                rows = r" \\ ".join(
+                    " & ".join(map(latex.inline, row)) for row in (part.header, *part.rows)
                 )
                 statements.append(
-                    f"{statements.pop() if part.left is None else self._latex(part.left)} {links}"
+                    rf"\begin{{array}}{{l{'r' * (len(part.header) - 1)}}} {rows} \end{{array}}"
                 )
-                notes.append(self._words(part.reason))
-            elif isinstance(part, Paragraph):
-                statements.append("".join(self._inline(part.text)))
-                notes.append(self._words(part.text))
-            else:
-                statements.append(self._array(part))
         if isinstance(checked.step, Calculation):
-            notes.append(self._words(roles(checked.step.law)))
-        latex = (
-            statements[0]
-            if len(statements) == 1
-            else r"\begin{gathered} " + r" \\ ".join(statements) + r" \end{gathered}"
-        )
+            notes.append(roles(checked.step.law))
+        gathered = r" \\ ".join(statements)
         return {
             "number": checked.number or None,
             "rule": item.rule,
-            "latex": latex,
-            "note": "; ".join(filter(None, notes)),
+            "latex": rf"\begin{{gathered}} {gathered} \end{{gathered}}"
+            if statements[1:]
+            else gathered,
+            "note": "; ".join([self._plain.plain(note) for note in notes if note]),
         }
-
-    def _inline(self, spans: Sequence[Span]) -> Iterator[str]:
-        for span in spans:
-            words = span.text if isinstance(span, Strong) else span
-            yield self._latex.words(words) if isinstance(words, str) else self._latex(words)
-
-    def _array(self, grid: Grid) -> str:
-        rows = (
-            " & ".join("".join(self._inline(cell)) for cell in row)
-            for row in (grid.header, *grid.rows)
-        )
-        return (
-            rf"\begin{{array}}{{l{'r' * (len(grid.header) - 1)}}} "
-            + r" \\ ".join(rows)
-            + r" \end{array}"
-        )

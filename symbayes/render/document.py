@@ -1,24 +1,41 @@
 """The document model. Builders put all the words and mathematics here; writers only lay it out."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from symbayes.algebra.nodes import Event, Formula
 
 
 @dataclass(frozen=True)
 class Notation:
-    negation: str = "word"  # word, bar, prime, c, neg or tilde
-    conjunction: str = "cap"  # cap or comma
+    negation: str = "word"
+    conjunction: str = "cap"
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a document is going."""
+
+    fragment: bool = False  # into someone else's document
+    colour: bool = False  # to a terminal
+
+
+Math: TypeAlias = Formula | Event
 
 
 @dataclass(frozen=True)
 class Strong:
+    span: "Span"
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Exactly what someone typed."""
+
     text: str
 
 
-Math: TypeAlias = Formula | Event
-Span: TypeAlias = str | Strong | Math  # a `str` is always plain text, whoever wrote it
+Span: TypeAlias = str | Strong | Verbatim | Math  # a `str` is always plain text, whoever wrote it
 Text: TypeAlias = tuple[Span, ...]
 
 
@@ -29,6 +46,13 @@ class Line:
     left: Math | None
     links: tuple[tuple[str, Math], ...]
     reason: Text = ()
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    kind: str  # such as "Worked solution"
+    starts_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +78,8 @@ class Formulas:
 class Grid:
     header: tuple[Text, ...]
     rows: tuple[tuple[Text, ...], ...]
+    has_totals: bool = False  # in its last row
+    word_columns: int = 1  # these come first, and are set flush left
 
 
 @dataclass(frozen=True)
@@ -77,12 +103,57 @@ class Box:
     comment: Text = ()
 
 
-Block: TypeAlias = Heading | Paragraph | Formulas | Grid | Steps | Box
+Point: TypeAlias = tuple[float, float]  # in ems, rightwards and downwards
+
+
+@dataclass(frozen=True)
+class Stroke:
+    start: Point
+    end: Point
+    is_marked: bool = False  # drawn thick as well as coloured
+
+
+@dataclass(frozen=True)
+class Label:
+    at: Point
+    text: Text
+    anchor: Literal["start", "middle", "end"] = "middle"
+    is_marked: bool = False
+
+
+@dataclass(frozen=True)
+class Bar:
+    corner: Point
+    size: Point
+    is_filled: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    size: Point
+    shapes: tuple[Stroke | Label | Bar, ...]
+    description: str  # for those who cannot see it
+
+
+@dataclass(frozen=True)
+class Figure:
+    opening: Paragraph
+    body: Picture | Grid
+    caption: Text = ()
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Set side by side where they fit. A format that cannot draw shows only the tables."""
+
+    figures: tuple[Figure, ...]
+
+
+Block: TypeAlias = Title | Heading | Paragraph | Formulas | Grid | Steps | Box | Figures
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
-    kind: str
     blocks: tuple[Block, ...]
-    notation: Notation
+    notation: Notation = Notation()

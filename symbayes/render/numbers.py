@@ -123,3 +123,7 @@ def grouped(number: Formula) -> Formula:
     """A count with its thousands marked, for a sentence or a table."""
     is_whole = isinstance(number, Typed) and number.text.isdigit() and len(number.text) < 20
     return Typed(f"{int(number.text):,}", number.value) if is_whole else number
+
+
+def briefly(value: Value, look: Look) -> Formula:
+    return shortened(value) if is_long(value) else shown(value, look)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symbayes.derivation import Calculation, Checked, Lemma, Misfit, Result
+from symbayes.algebra.exact import Value
+from symbayes.algebra.nodes import Typed, find
+from symbayes.derivation import Calculation, Chart, Checked, Lemma, Misfit, Result
 from symbayes.options import Detail
 from symbayes.problem import Problem, Prove
-from symbayes.render.answers import answer, asked
+from symbayes.render.answers import answer, task
 from symbayes.render.document import (
     Block,
     Document,
@@ -17,36 +19,51 @@ from symbayes.render.document import (
     Notation,
     Paragraph,
     Steps,
+    Title,
 )
+from symbayes.render.figures import Illustration
+from symbayes.render.numbers import Look
 from symbayes.render.reasons import roles
 from symbayes.render.remarks import misfit, remark_blocks
 from symbayes.render.setup import filled, opening
-from symbayes.render.steps import StepWriter
+from symbayes.render.steps import items
+from symbayes.render.steps.voice import Voice
+
+_MOST_CHARTS = 12
 
 
 @dataclass(frozen=True)
 class Style:
     detail: Detail = "normal"
     digits: int = 4
+    negation: str | None = None  # by default, as the problem types it
+    conjunction: str | None = None
 
-
-def notation_of(problem: Problem) -> Notation:
-    return Notation(problem.notation.get("not", "word"), problem.notation.get("and", "cap"))
+    def notation(self, problem: Problem) -> Notation:
+        typed = problem.notation
+        return Notation(
+            self.negation or typed.get("not", "word"), self.conjunction or typed.get("and", "cap")
+        )
 
 
 Worded = list[tuple[Checked, list[Item]]]
 
 
+def _look(problem: Problem) -> Look:
+    typed = (number.text for given in problem.givens[:50] for number in find(given.claim, Typed))
+    return "decimal" if any("." in text or "%" in text for text in typed) else "fraction"
+
+
 def worded(
-    problem: Problem, results: Sequence[Result], style: Style
+    problem: Problem, results: Sequence[Result], style: Style, tabulates: bool
 ) -> Iterator[tuple[Worded, Worded]]:
     """For each question, the steps to show before the answer and after it, each with its items."""
-    writer = StepWriter(problem, style.detail, style.digits)
+    voice = Voice(problem, style.detail, style.digits, _look(problem), tabulates)
     for result in results:
         steps = [
-            (step, writer.items(step)) for step in result.steps if _is_shown(step, result, style)
+            (step, items(voice, step)) for step in result.steps if _is_shown(step, result, style)
         ]
-        yield steps, [(step, writer.items(step)) for step in result.aside]
+        yield steps, [(step, items(voice, step)) for step in result.aside]
 
 
 def _is_shown(checked: Checked, result: Result, style: Style) -> bool:
@@ -58,22 +75,40 @@ def _is_shown(checked: Checked, result: Result, style: Style) -> bool:
 
 
 def page(problem: Problem, results: Sequence[Result], style: Style) -> Document:
-    blocks = list(opening(problem))
-    for number, (result, (steps, aside)) in enumerate(
-        zip(results, worded(problem, results, style), strict=True), 1
-    ):
-        task = "Prove or refute " if isinstance(result.question, Prove) else "Find "
-        label = f"Question {number}. " if len(results) > 1 else ""
-        blocks.append(Heading((label + task, *asked(result.question))))
-        blocks += [misfit(result.remark)] if isinstance(result.remark, Misfit) else []
-        blocks += _working(result, steps)
-        blocks.append(answer(problem, result, style.digits, _ending(steps)))
-        blocks += remark_blocks(
-            result, Steps(tuple(i for _, items in aside for i in items)), style.digits
-        )
     proofs = all(isinstance(result.question, Prove) for result in results)
-    kind = "Proof" if proofs else "Worked solution"
-    return Document(filled(problem, problem.title), kind, tuple(blocks), notation_of(problem))
+    title = Title(filled(problem, problem.title), "Proof" if proofs else "Worked solution")
+    blocks = (title, *opening(problem), *solutions(problem, results, style))
+    return Document(title.text or title.kind, blocks, style.notation(problem))
+
+
+def solutions(problem: Problem, results: Sequence[Result], style: Style) -> Iterator[Block]:
+    charts = _charts(results)
+    for index, (steps, aside) in enumerate(worded(problem, results, style, tabulates=True)):
+        result = results[index]
+        yield Heading((f"Question {index + 1}. " * (len(results) > 1), *task(result.question)))
+        yield from [misfit(result.remark)] if isinstance(result.remark, Misfit) else []
+        yield from _working(result, steps)
+        yield answer(problem, result, style.digits, _ending(steps))
+        yield from remark_blocks(
+            result, Steps(tuple(i for _, parts in aside for i in parts)), style.digits
+        )
+        if index in charts:
+            yield from Illustration(
+                problem, style.notation(problem), charts[index], _look(problem)
+            ).blocks(result)
+
+
+def _charts(results: Sequence[Result]) -> dict[int, Chart]:
+    """Questions that share a table get it once, under the first that has a condition."""
+    charts = {
+        i: chart
+        for i, result in enumerate(results[:_MOST_CHARTS])
+        if result.chart and (chart := result.chart())
+    }
+    chosen: dict[frozenset[Value], int] = {}
+    for index in sorted(charts, key=lambda i: charts[i].asked is None):
+        chosen.setdefault(frozenset(cell for row in charts[index].cells for cell in row), index)
+    return {index: charts[index] for index in chosen.values()}
 
 
 def _ending(steps: Worded) -> Math | None:
@@ -85,18 +120,18 @@ def _ending(steps: Worded) -> Math | None:
 
 
 def _working(result: Result, steps: Worded) -> Iterator[Block]:
-    for checked, items in steps:
+    for checked, lines in steps:
         if isinstance(checked.step, Lemma):
             why = "An intersection is the same in either order, so the product rule gives it in two ways."
             yield Paragraph((why,), "Bayes’ rule.")
-            yield Steps(tuple(items))
+            yield Steps(tuple(lines))
     numbered = [
-        item for checked, items in steps if not isinstance(checked.step, Lemma) for item in items
+        item for checked, lines in steps if not isinstance(checked.step, Lemma) for item in lines
     ]
     if numbered:
         if plan := _plan(result):
             yield plan
-        elif len(numbered) < len([item for _, items in steps for item in items]):
+        elif any(isinstance(checked.step, Lemma) for checked, _ in steps):
             yield Paragraph(("We use it as follows.",), "Solution.")
         yield Steps(tuple(numbered))
 

@@ -42,7 +42,7 @@ _REASONS = {
     "product": "product rule",
     "remainder": "take away the other cases",
     "same": "the same event, written another way",
-    "symmetry": "the two intersections are one event",
+    "symmetry": "(a) and (b) are equal",
     "total-probability": "law of total probability",
     "unfold": "by definition",
 }

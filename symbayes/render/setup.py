@@ -10,8 +10,8 @@ from symbayes.algebra.nodes import Event, Name, Typed, equation, no
 from symbayes.algebra.written import written
 from symbayes.problem import Listing, Problem
 from symbayes.render.document import Block, Formulas, Notation, Paragraph, Span, Text
+from symbayes.render.maths.unicode import UnicodeMath
 from symbayes.render.numbers import grouped
-from symbayes.render.unicode_math import UnicodeMath
 from symbayes.render.words import listed
 
 _MOST_GIVENS = 60
@@ -74,6 +74,13 @@ def _definitions(problem: Problem) -> Iterator[Text]:
     parts += [(equation(let.letter, let.formula),) for let in problem.lets]
     for start in range(0, len(parts), 6):
         yield ("Let ", *listed(parts[start : start + 6]), ".")
+    plain = [
+        d.name
+        for d in problem.definitions
+        if d.event is None and fold(d.name.text) in problem.space.events
+    ]
+    if plain and "not" in problem.notation and not plain[0].text.endswith(("+", "-")):
+        yield ("The opposite of ", plain[0], " is written ", no(plain[0]), ".")
 
 
 def _listings(problem: Problem) -> Iterator[Text]:

@@ -1,0 +1,192 @@
+"""What the commands share: their input, their output and their errors."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from symbayes import files
+from symbayes.errors import ProblemError
+from symbayes.options import CONJUNCTIONS, DETAILS, FORMATS, METHODS, MOST_DIGITS, NEGATIONS
+
+if TYPE_CHECKING:
+    from symbayes.printable import Printable
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+NOT_RIGHT, AT_FAULT = 1, 2
+PAGES_AND_JSON = {**FORMATS, "json": (".json",)}
+OUTPUT_PATH = click.Path(dir_okay=False, path_type=Path)
+_QUIET_REPORTS = 40  # a job that ends within these shows no progress
+
+
+def choice(names: Sequence[str]) -> "click.Choice[str]":
+    return click.Choice(names, case_sensitive=False)
+
+
+def _notation(_context: click.Context, _option: click.Parameter, text: str | None) -> str:
+    styles = (*NEGATIONS, *CONJUNCTIONS)
+    if not set((text or "").lower().replace(",", " ").split()) <= set(styles):
+        raise click.BadParameter(f"choose from {', '.join(styles)}")
+    return text or ""
+
+
+method_option = click.option(
+    "--method", type=choice(METHODS), help="Derive each answer this way, where it fits."
+)
+
+
+def page_options(formats: Mapping[str, Sequence[str]] = PAGES_AND_JSON) -> Callable[[_F], _F]:
+    notations = f"For 'not': {', '.join(NEGATIONS)}. For 'and': {', '.join(CONJUNCTIONS)}. Default: as typed."
+    options = [
+        click.option(
+            "--format",
+            "form",
+            type=choice(list(formats)),
+            help="Default: by the output's ending, or text.",
+        ),
+        click.option("-o", "--output", type=OUTPUT_PATH, help="Write to this file."),
+        click.option("--fragment", is_flag=True, help="LaTeX or HTML to put in your own document."),
+        click.option(
+            "--detail",
+            type=choice(DETAILS),
+            default="normal",
+            help="brief leaves out the derivation of Bayes' rule; full puts in one value at a time.",
+        ),
+        click.option(
+            "--digits",
+            type=click.IntRange(0, MOST_DIGITS),
+            default=4,
+            help="Decimal places.",
+            show_default=True,
+        ),
+        click.option("--notation", metavar="STYLE[,STYLE]", callback=_notation, help=notations),
+    ]
+
+    def decorated(command: _F) -> _F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorated
+
+
+def format_of(form: str | None, output: Path | None, formats: Mapping[str, Sequence[str]]) -> str:
+    if form or output is None:
+        return form or next(iter(formats))
+    for name, endings in formats.items():
+        if output.suffix.lower() in endings:
+            return name
+    endings = list(dict.fromkeys(ending for each in formats.values() for ending in each[:1]))
+    raise click.UsageError(
+        f"End the output's name with one of {', '.join(endings)}, or give --format."
+    )
+
+
+@dataclass(frozen=True)
+class Output:
+    form: str
+    path: Path | None
+    fragment: bool
+    style: dict[str, Any]
+
+    @classmethod
+    def of(
+        cls, options: dict[str, Any], formats: Mapping[str, Sequence[str]] = PAGES_AND_JSON
+    ) -> "Output":
+        style = {name: options[name] for name in ("detail", "digits", "notation")}
+        form = options["form"] or (
+            "latex" if options["fragment"] and not options["output"] else None
+        )
+        return cls(
+            format_of(form, options["output"], formats),
+            options["output"],
+            options["fragment"],
+            style,
+        )
+
+    def page(self, result: "Printable") -> str | bytes:
+        colour = self.path is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        return result.render(self.form, fragment=self.fragment, colour=colour, **self.style)
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+
+
+def emit(content: str | bytes, path: Path | None) -> None:
+    """Always as UTF-8, since a pipe may not be set to it."""
+    if path is None and isinstance(content, bytes) and sys.stdout.isatty():
+        raise ProblemError("data", "This format is not for a terminal. Name a file with -o.")
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    try:
+        if path is None:
+            click.echo(data, nl=False)
+        else:
+            files.write_whole(path, data)
+    except BrokenPipeError:
+        raise  # click ends quietly
+    except OSError as error:
+        raise ProblemError(
+            "data", f"Cannot write {path or 'the output'}: {error.strerror}."
+        ) from None
+
+
+def spare(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
+    for source, output in product(filter(None, inputs), filter(None, outputs)):
+        with suppress(OSError):  # one of them does not exist
+            if source.samefile(output):
+                raise ProblemError(
+                    "data", f"{output} is also an input. Choose another name for the output."
+                )
+
+
+def problem_text(argument: str, *outputs: Path | None) -> tuple[str, Path]:
+    """The text of a problem, and the folder that its data is relative to."""
+    if argument == "-":
+        return standard_input(), Path()
+    if set(argument) & set("=<>≤≥≠\n(") and not os.path.exists(argument):  # noqa: PTH110 (never raises)
+        return argument, Path()
+    spare([Path(argument)], *outputs)
+    return files.read_text(Path(argument)), Path(argument).parent
+
+
+def standard_input() -> str:
+    return files.decoded(sys.stdin.buffer.read(files.MOST_BYTES + 1), "The input")
+
+
+@contextmanager
+def errors_reported(form: str = "text") -> Iterator[None]:
+    try:
+        yield
+    except ProblemError as error:
+        if form == "json":
+            emit(as_json(error.to_dict()), None)
+        click.echo(f"error: {error}", err=True)
+        sys.exit(AT_FAULT)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal only, and only once the job has proved long."""
+    reports = 0
+    bar: Any = None
+    with ExitStack() as stack:
+
+        def report(done: int, whole: int) -> None:
+            nonlocal reports, bar
+            reports += 1
+            if bar is None and reports > _QUIET_REPORTS:
+                bar = stack.enter_context(
+                    click.progressbar(length=100, label=label, file=sys.stderr)
+                )
+            if bar is not None and (percent := 100 * done // max(whole, 1)) != bar.pos:
+                bar.update(percent - bar.pos)
+
+        yield report if sys.stderr.isatty() else None

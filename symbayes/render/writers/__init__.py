@@ -1,0 +1,1 @@
+"""One module for each format, with one function: `write(document, target)`."""
