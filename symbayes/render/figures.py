@@ -116,10 +116,7 @@ class Illustration:
         for column, evidence in enumerate(chart.evidence):
             cell, is_marked = chart.cells[row][column], (row, column) in chart.marked
             *about, number = self._number(cell)
-            name: Text = (
-                (Prob(both((hypothesis, evidence)), SURE), " " if about else " = ") if named else ()
-            )
-            result = (*name, *about, Strong(number) if is_marked else number)
+            result = (*about, Strong(number) if is_marked else number)
             chance = self._chance(Prob(evidence, hypothesis), tidy(cell / self._priors[row]))
             leaves.append(Branch(chance, (evidence,), is_marked, result=result))
         prior = self._chance(Prob(hypothesis, SURE), self._priors[row])
