@@ -10,9 +10,9 @@ from symbayes.algebra.exact import Value, equal, symbols_of, tidy
 from symbayes.algebra.nodes import SURE, Event, Formula, Over, Prob, Typed, both, equation
 from symbayes.algebra.written import written
 from symbayes.derivation import Calculation, Chart, Result
-from symbayes.problem import Problem
+from symbayes.problem import Find, Problem
 from symbayes.render import pictures
-from symbayes.render.answers import phrase
+from symbayes.render.answers import named, phrase
 from symbayes.render.document import (
     Block,
     Figure,
@@ -20,22 +20,20 @@ from symbayes.render.document import (
     Grid,
     Notation,
     Paragraph,
-    Span,
     Strong,
     Text,
 )
 from symbayes.render.maths.ruler import Ruler
-from symbayes.render.numbers import Look, as_percent, grouped, is_long, rounded, shown
+from symbayes.render.numbers import Look, as_percent, flat, grouped, is_long, rounded, shown
 from symbayes.render.pictures import Branch
 
 _MOST_BRANCHES = 5
 _TREE_RULES = frozenset(("bayes", "total-probability", "odds-form", "modifiers"))
 
 
-def _flat(number: Formula) -> Span:
-    """A stacked fraction is too small to read in a picture or a table."""
-    is_plain = type(number) is Over and all(type(part) is Typed for part in number.args)
-    return "/".join(part.text for part in number.args) if is_plain else number
+def _is_vulgar(number: Formula) -> bool:
+    """Such as ½, which is too small to read in a picture."""
+    return type(number) is Typed and len(number.text) == 1 and not number.text.isascii()
 
 
 def _with_names(branch: Branch) -> Branch:
@@ -61,13 +59,13 @@ class Illustration:
         chart = self._chart
         rules = {c.step.law.rule for c in result.steps if isinstance(c.step, Calculation)}
         is_staged = bool(rules & _TREE_RULES) or chart.is_staged
-        tree = self._tree() if is_staged and len(chart.cells) <= _MOST_BRANCHES else None
+        subject = self._subject(result)
+        tree = self._tree(subject) if is_staged and len(chart.cells) <= _MOST_BRANCHES else None
         counts = self._counts()
-        joint = (
-            self._joint()
-            if chart.wants_table or not (counts and (tree or chart.is_counted))
-            else None
-        )
+        if chart.wants_table and not chart.is_counted:
+            counts = None
+        is_enough = tree or (counts and chart.is_counted)
+        joint = self._joint(subject) if chart.wants_table or not is_enough else None
         is_update = (
             chart.asked is not None
             and self._is_numeric
@@ -79,35 +77,43 @@ class Illustration:
         if "bayes" in rules and chart.asked is not None and self._is_numeric:
             yield from self._warning(chart.asked)
 
+    def _subject(self, result: Result) -> Text:
+        """What the figures work out, which is not the answer if odds or a count were asked."""
+        chart, question = self._chart, result.question
+        if isinstance(question, Find) and type(question.formula) is Prob:
+            return ("The answer",)
+        return (Prob(chart.event, SURE if chart.asked is None else chart.evidence[0]),)
+
     def _number(self, value: Value, look: Look | None = None) -> Text:
         if not symbols_of(value) and (
             is_long(value) or not isinstance(value, Fraction) or value.denominator > 10**8
         ):
             return ("≈ ", rounded(value, 4))
-        return (_flat(shown(value, look or self._look)),)
+        return (flat(shown(value, look or self._look)),)
 
     def _chance(self, quantity: Prob, value: Value) -> Text:
         """As it was typed, or else in the manner of the other givens."""
         given = self._problem.stated.get(self._problem.space.measure(quantity))
-        if given and given.stated and self._ruler.width(given.stated.typed) < 5:
-            return (_flat(given.stated.typed),)
+        typed = given.stated.typed if given and given.stated else None
+        if typed is not None and self._ruler.width(typed) < 5 and not _is_vulgar(typed):
+            return (flat(typed),)
         return self._number(value, "percent" if self._chart.in_percents else None)
 
-    def _tree(self) -> Figure | None:
+    def _tree(self, subject: Text) -> Figure | None:
         chart = self._chart
         if not all(self._priors):
             return None
         plain = [self._branch(row) for row in range(len(chart.cells))]
-        for named in (True, False):
-            branches = [_with_names(branch) for branch in plain] if named else plain
+        for is_named in (True, False):
+            branches = [_with_names(branch) for branch in plain] if is_named else plain
             picture = pictures.tree(
                 self._ruler, branches, "A probability tree, with the paths that matter drawn thick."
             )
-            if picture.size[0] <= (26 if named else pictures.WIDEST):
+            if picture.size[0] <= (26 if is_named else pictures.WIDEST):
                 return Figure(
                     Paragraph(("Multiply along each path.",), "As a tree."),
                     picture,
-                    self._tree_caption(),
+                    self._tree_caption(subject),
                 )
         return None
 
@@ -122,22 +128,14 @@ class Illustration:
         prior = self._chance(Prob(hypothesis, SURE), self._priors[row])
         return Branch(prior, (hypothesis,), any(leaf.is_marked for leaf in leaves), tuple(leaves))
 
-    def _tree_caption(self) -> Text:
+    def _tree_caption(self, subject: Text) -> Text:
         chart = self._chart
         if chart.asked is None:
-            return (
-                "The answer is the sum of the bold paths."
-                if len(chart.marked) > 1
-                else "The answer is the bold path.",
-            )
-        through = chart.hypotheses[chart.asked]
-        return (
-            "Knowing ",
-            chart.evidence[0],
-            " leaves only the bold paths. The answer is the share of their sum that goes through ",
-            through,
-            ".",
-        )
+            paths = "the sum of the bold paths" if len(chart.marked) > 1 else "the bold path"
+            return (*subject, f" is {paths}.")
+        knowing = ("Knowing ", *named(chart.evidence[0]), " leaves only the bold paths. ")
+        through = named(chart.hypotheses[chart.asked])
+        return (*knowing, *subject, " is the share of their sum through ", *through, ".")
 
     def _grid(self, number: Callable[[Value], Text]) -> Grid:
         chart = self._chart
@@ -160,21 +158,15 @@ class Illustration:
             ((), *((event,) for event in chart.evidence), ("Total",)), tuple(rows), has_totals=True
         )
 
-    def _joint(self) -> Figure:
+    def _joint(self, subject: Text) -> Figure:
         chart = self._chart
-        caption: Text = (
-            ("The answer is the sum of the cells in ", chart.event, ".")
-            if len(chart.marked) > 1
-            else ()
-        )
+        caption: Text = ()
         if chart.asked is not None:
-            caption = (
-                "The answer is the share of the ",
-                chart.evidence[0],
-                " column that is in the ",
-                chart.hypotheses[chart.asked],
-                " row.",
-            )
+            column, row = named(chart.evidence[0]), named(chart.hypotheses[chart.asked])
+            share = (" is the share of the ", *column, " column that is in the ", *row, " row.")
+            caption = (*subject, *share)
+        elif len(chart.marked) > 1:
+            caption = (*subject, " is the sum of the bold cells.")
         opening = Paragraph(
             ("Each cell is the chance of its row and its column together.",), "As a table."
         )
@@ -188,28 +180,15 @@ class Illustration:
         def count(share: Value) -> Formula:
             return grouped(shown(tidy(share * size), "decimal"))
 
-        wanted = tidy(
-            total(
-                [chart.cells[i][j] for i, j in chart.marked if chart.asked in (None, i)]
-                or [Fraction(0)]
-            )
-        )
+        cells = [chart.cells[i][j] for i, j in chart.marked if chart.asked in (None, i)]
+        wanted = tidy(total([Fraction(0), *cells]))
         among = Fraction(1) if chart.asked is None else self._sums[0]
-        group: Text = (
-            () if chart.asked is None else (" with ", *phrase(self._problem, chart.evidence[0]))
-        )
         share, reduced = Over(count(wanted), count(among)), written(tidy(wanted / among))
-        answer = share if reduced == share else equation(share, reduced)
+        group: Text = () if chart.asked is None else (" of ", *named(chart.evidence[0]))
         caption = (
-            "Of the ",
-            count(among),
-            *group,
-            ", there are ",
-            count(wanted),
-            " with ",
-            *phrase(self._problem, chart.event),
-            ": ",
-            answer,
+            *("Of the ", count(among), " case" if among * size == 1 else " cases", *group, ", "),
+            *(count(wanted), " is a case of " if wanted * size == 1 else " are cases of "),
+            *(*named(chart.event), ": ", share if reduced == share else equation(share, reduced)),
             ".",
         )
         opening = ("There are " if chart.is_counted else "Picture ", count(Fraction(1)), " cases.")
@@ -228,39 +207,23 @@ class Illustration:
             self._ruler, groups, "The chance of each hypothesis, before and after the evidence."
         )
         opening = Paragraph(
-            ("How ", *phrase(self._problem, chart.evidence[0]), " moves each chance."),
+            ("The effect of learning ", *phrase(self._problem, chart.evidence[0]), "."),
             "Before and after.",
         )
         return Figure(opening, picture) if picture.size[0] <= pictures.WIDEST else None
 
     def _warning(self, asked: int) -> Iterator[Paragraph]:
-        hypothesis, evidence, joint = (
-            self._chart.hypotheses[asked],
-            self._chart.evidence[0],
-            self._chart.cells[asked][0],
-        )
-        if joint and not equal(self._priors[asked], self._sums[0]):
+        hypothesis, evidence = self._chart.hypotheses[asked], self._chart.evidence[0]
+        joint, prior, seen = self._chart.cells[asked][0], self._priors[asked], self._sums[0]
+
+        def share(event: Event, given: Event, whole: Value) -> Text:
+            size = (", which is ", *as_percent(tidy(joint / whole)))
+            return (Prob(event, given), *size, ", is a share of the cases of ", *named(given))
+
+        if joint and not equal(prior, seen):
             forward, backward = (
-                as_percent(tidy(joint / whole)) for whole in (self._priors[asked], self._sums[0])
+                share(evidence, hypothesis, prior),
+                share(hypothesis, evidence, seen),
             )
-            yield Paragraph(
-                (
-                    *(
-                        Prob(evidence, hypothesis),
-                        ", which is ",
-                        *forward,
-                        ", is a share of the cases with ",
-                        *phrase(self._problem, hypothesis),
-                    ),
-                    *(
-                        ". But ",
-                        Prob(hypothesis, evidence),
-                        ", which is ",
-                        *backward,
-                        ", is a share of those with ",
-                        *phrase(self._problem, evidence),
-                    ),
-                    ". They are shares of different groups, so one cannot stand in for the other.",
-                ),
-                "Take care.",
-            )
+            moral = ". The groups differ, so one cannot stand in for the other."
+            yield Paragraph((*forward, ". But ", *backward, moral), "Take care.")
