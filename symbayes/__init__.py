@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from symbayes.errors import ProblemError
 
 if TYPE_CHECKING:
+    from symbayes.checking import Verdict, check
     from symbayes.solution import Answer, Solution, prove, solve
 
-__all__ = ["Answer", "ProblemError", "Solution", "prove", "solve"]
+__all__ = ["Answer", "ProblemError", "Solution", "Verdict", "check", "prove", "solve"]
 _HOMES = dict.fromkeys(("Answer", "Solution", "prove", "solve"), "symbayes.solution")
+_HOMES |= dict.fromkeys(("Verdict", "check"), "symbayes.checking")
 
 
 def __getattr__(name: str) -> object:

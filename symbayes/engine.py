@@ -6,14 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from symbayes.algebra.diagram import ALWAYS
-from symbayes.algebra.exact import Undefined, symbols_of
+from symbayes.algebra.exact import Undefined, Value, symbols_of
 from symbayes.algebra.nodes import (
     SURE,
     ZERO,
+    Event,
     Formula,
     Odds,
     Over,
     Prob,
+    Quantity,
     Relation,
     equation,
     minus,
@@ -21,7 +23,7 @@ from symbayes.algebra.nodes import (
     unfolded,
 )
 from symbayes.algebra.products import product_claims
-from symbayes.algebra.written import written
+from symbayes.algebra.written import Spelling, written
 from symbayes.derivation import Comparison, Misfit, Result, Separation, SolverSays, Step, Table
 from symbayes.derive import Planner
 from symbayes.derive.counterexamples import table
@@ -58,6 +60,29 @@ class Engine:
     @cached_property
     def _planner(self) -> Planner:
         return Planner(self.model, self.parameters.point, self.parameters.unknowns)
+
+    @property
+    def spelling(self) -> Spelling:
+        return self._planner.rules.spelling
+
+    def quick_value(self, formula: Formula) -> Value | None:
+        """A formula's value without any steps, if the cheap means find one."""
+        measures = map(self.problem.space.measure, quantities(formula))
+        if all(self.model.is_possible(measure.given) for measure in measures):
+            return self._planner.walked(formula)
+        return None
+
+    def cases(self, asked: Quantity) -> tuple[tuple[Event, ...], Event] | None:
+        """The hypotheses and the evidence that a question is about, if it is of that kind."""
+        view = self._planner.two_way(asked)
+        return (
+            None
+            if view is None
+            else (
+                tuple(map(self.spelling.event, view.hypotheses)),
+                self.spelling.event(view.evidence),
+            )
+        )
 
     def answer(self, question: Question) -> Result:
         try:

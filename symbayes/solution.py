@@ -47,7 +47,7 @@ class Solution(Printable):
     """The answers to a problem's questions, in order."""
 
     def __init__(self, session: Session, results: Sequence[Result]) -> None:
-        self._session, self._problem, self._results = session, session.problem, tuple(results)
+        self.session, self._problem, self.results = session, session.problem, tuple(results)
 
     @property
     def answers(self) -> tuple[Answer, ...]:
@@ -59,7 +59,7 @@ class Solution(Printable):
                 **_numbers(r),
                 steps=r.steps,
             )
-            for r in self._results
+            for r in self.results
         )
 
     @property
@@ -67,10 +67,10 @@ class Solution(Printable):
         return self._problem.data.path if self._problem.data else None
 
     def to_dict(self, **options: Unpack[Options]) -> dict[str, Any]:
-        return {"answers": Data(self._problem, style_of(options)).answers(self._results)}
+        return {"answers": Data(self._problem, style_of(options)).answers(self.results)}
 
     def _document(self, style: Style) -> Document:
-        return page(self._problem, self._results, style)
+        return page(self._problem, self.results, style)
 
 
 def _numbers(result: Result) -> dict[str, Any]:

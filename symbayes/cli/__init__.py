@@ -2,7 +2,7 @@
 
 import click
 
-from symbayes.cli import solving
+from symbayes.cli import checking, solving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -13,3 +13,4 @@ def main() -> None:
 
 main.add_command(solving.solve)
 main.add_command(solving.prove)
+main.add_command(checking.check)

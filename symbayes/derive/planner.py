@@ -61,6 +61,7 @@ from symbayes.derive.methods import Methods
 from symbayes.derive.plan import Plan
 from symbayes.derive.reach import Reach
 from symbayes.derive.rules import BAYES, Rules
+from symbayes.derive.two_way import TwoWay, two_ways
 from symbayes.derive.unknowns import Algebra, Unknowns
 from symbayes.derive.walk import Shape
 from symbayes.errors import ProblemError
@@ -295,6 +296,21 @@ class Planner:
 
     def chart(self, asked: Quantity, method: str | None) -> Callable[[], Chart | None]:
         return cache(partial(charts.chart, self._reach, self._knowledge.fork(), asked, method))
+
+    def walked(self, formula: Formula) -> Value | None:
+        """The value, by the walk; or by the search, where no linear method could find it."""
+        reach, knowledge = self._reach.towards([formula]), self._knowledge.fork()
+        reach.walk(knowledge)
+        is_nonlinear = self._problem.letters or (
+            self._problem.independences and not self._model.witness
+        )
+        if not reach.has_all(knowledge) and is_nonlinear and len(reach.part.axes) <= 3:
+            reach.search.run(knowledge, reach.targets)
+        value = knowledge.exactly(formula)[0] if reach.has_all(knowledge) else None
+        return value if value is None or symbols_of(value).isdisjoint(knowledge.unknowns) else None
+
+    def two_way(self, asked: Quantity) -> TwoWay | None:
+        return next(two_ways(self._reach.towards([asked]), self.rules.learn(asked)), None)
 
     def hints(self, formula: Formula | None) -> tuple[Hint, ...]:
         return hints.hints(self._reach, self._knowledge, formula)

@@ -121,7 +121,7 @@ class Grammar:
         return base
 
     def _exponent(self, raised: str) -> Formula:
-        inner = Cursor(raised, self.cursor.line, {})
+        inner = Cursor(raised, self.cursor.line, {}, self.cursor.symbols)
         exponent = type(self)(inner).sum()
         if inner.kind != "end":
             self.cursor.fail("This exponent is unclear. Type it after ^, as in 2^(n - 1).")

@@ -6,11 +6,13 @@ operand, and never a character that a user typed. Our own evaluator then applies
 """
 
 from functools import cache
+from threading import Lock
 
 import sympy
 
 from symbayes.algebra.nodes import Formula, Series, Typed, Word, call
 
+_LOCK = Lock()
 # Each command, and its LaTeX with the operands left open.
 SERIES = {rf"\{name}": rf"\{name}_{{#=#}}^{{#}} #" for name in ("sum", "prod")}
 FENCES = {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
@@ -48,4 +50,5 @@ def _read(skeleton: str) -> tuple[sympy.Expr, list[sympy.Symbol]]:
     placeholders = [rf"\variable{{v{i}}}" for i in range(skeleton.count("#"))]
     for placeholder in placeholders:
         skeleton = skeleton.replace("#", placeholder, 1)
-    return parse(skeleton), [parse(placeholder) for placeholder in placeholders]
+    with _LOCK:  # the library's parser shares its tables between threads
+        return parse(skeleton), [parse(placeholder) for placeholder in placeholders]

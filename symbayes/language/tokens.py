@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import NoReturn
 
 from symbayes import limits
 from symbayes.algebra.names import GREEK
+from symbayes.algebra.nodes import Letter
 from symbayes.errors import Kind, ProblemError
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ"
@@ -112,7 +114,14 @@ def _without_font(match: re.Match[str]) -> str:
 class Cursor:
     """A place among the tokens of a line. The last token always has the kind `end`."""
 
-    def __init__(self, source: str, line: int, notation: dict[str, str]) -> None:
+    def __init__(
+        self,
+        source: str,
+        line: int,
+        notation: dict[str, str],
+        symbols: Mapping[str, Letter] | None = None,
+    ) -> None:
+        self.symbols = symbols or {}  # in an answer, the problem's own, which may be run together
         self.source, self.line, self.notation = source, line, notation
         plain = source if source.isascii() else "".join(map(_plain, source))
         self.plain = _FONT.sub(_without_font, plain) if "\\" in plain else plain

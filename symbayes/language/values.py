@@ -17,7 +17,7 @@ from symbayes.language.arithmetic import Grammar
 from symbayes.language.events import conditional
 from symbayes.language.tokens import CLOSERS, SIGNS, Cursor, spelling
 
-_QUANTITIES: dict[str, type[Formula]] = {
+QUANTITIES: dict[str, type[Formula]] = {
     **dict.fromkeys(("p", "pr", r"\pr", "prob", "probability"), Prob),
     "odds": Odds,
     "count": Count,
@@ -51,8 +51,8 @@ class Values(Grammar):
         cursor = self.cursor
         word = cursor.text.lower()
         if cursor.peek() in CLOSERS:
-            if word in _QUANTITIES and not (word == "p" and self._multiplies()):
-                return self._quantity(_QUANTITIES[word])
+            if word in QUANTITIES and not (word == "p" and self._multiplies()):
+                return self._quantity(QUANTITIES[word])
             if word in ("c", "ncr", "comb", "binom") and "," in self._bracket():
                 return self.function("choose")
             self._refuse_unknown_function()
