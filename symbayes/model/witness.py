@@ -90,11 +90,17 @@ class Witness(Arithmetic):
         if size and size.stated and size in givens:
             self.total = self.value(size.stated.typed)
         others = [given for given in givens if not self._place(given, rows)]
-        for level, conditions in rows.items():
-            table = self._complete(level, conditions)
-            if table is None:
+        # Every row is looked at, since a bad one is a conflict even if its parents cannot occur.
+        tables = {level: self._complete(level, conditions) for level, conditions in rows.items()}
+        for level, table in tables.items():
+            if level in self.problem.uniform:
+                others += (
+                    given for part in rows[level].values() for _, given in part.chances.values()
+                )
+            elif table is None:
                 return False
-            self.tables[level] = table
+            else:
+                self.tables[level] = table
         return (
             sign(self.total) > 0
             and self._is_acyclic()
@@ -113,7 +119,7 @@ class Witness(Arithmetic):
             return False
         ((level, mask),) = cube.items()
         condition = stated.measure.given
-        if level in self.diagram.support(condition) or level in self.problem.uniform:
+        if level in self.diagram.support(condition):
             return False
         value = self.value(stated.typed) if given.letters else stated.value
         if stated.measure.kind is Odds:
@@ -122,7 +128,15 @@ class Witness(Arithmetic):
             value = value / (1 + value)
         row = rows.setdefault(level, {}).setdefault(condition, _PartRow())
         if row.covered & mask:
-            return mask in row.chances and equal(row.chances[mask][0], value)
+            other, first = row.chances.get(mask, (None, given))
+            if (
+                other is not None
+                and not equal(other, value)
+                and not given.letters
+                and not first.letters
+            ):
+                raise RowConflict({first.line, given.line})
+            return other is not None and equal(other, value) and level not in self.problem.uniform
         row.covered |= mask
         row.chances[mask] = value, given
         return True
@@ -131,8 +145,8 @@ class Witness(Arithmetic):
         every = self.diagram.every(level)
         table: Table = []
         seen = NEVER
-        for condition, part in conditions.items():
-            row = self._row(every, part)
+        rows = [self._row(every, part) for part in conditions.values()]
+        for row, (condition, part) in zip(rows, conditions.items(), strict=True):
             if row is None or self.diagram.both(seen, condition) != NEVER:
                 return None
             if not all(chance for _, chance in row):
@@ -140,7 +154,11 @@ class Witness(Arithmetic):
             seen = opposite(self.diagram.both(opposite(seen), opposite(condition)))
             table.append((condition, row))
             is_row = all(given.is_row for _, given in part.chances.values())
-            if is_row and len(row) == self.diagram.sizes[level]:
+            if (
+                is_row
+                and level not in self.problem.uniform
+                and len(row) == self.diagram.sizes[level]
+            ):
                 self._full_rows[level] = self._full_rows.get(level, 0) + 1
         return table if seen == ALWAYS else [*table, (opposite(seen), [(every, Fraction(1))])]
 
