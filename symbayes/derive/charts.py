@@ -28,6 +28,11 @@ def chart(reach: Reach, base: Knowledge, asked: Quantity, method: str | None) ->
     return None
 
 
+def _imagined(cells: tuple[tuple[Value, Value], ...]) -> Fraction | None:
+    size = round_population(cell for row in cells for cell in row)
+    return Fraction(size) if size and size <= _LARGEST_PICTURED else None
+
+
 def _chart(
     reach: Reach, base: Knowledge, asked: Quantity, view: TwoWay, method: str | None
 ) -> Chart | None:
@@ -59,15 +64,6 @@ def _chart(
     if not is_whole or (target.given != ALWAYS and event not in view.hypotheses):
         return None
     counted = knowledge.exactly(TOTAL)[0] if knowledge.has(rules.learn(TOTAL)) else None
-    imagined = round_population(cell for row in cells for cell in row)
-    is_sensible = imagined is not None and imagined <= _LARGEST_PICTURED
-    size: Value | None = (
-        counted
-        if isinstance(counted, Fraction)
-        else Fraction(imagined or 0)
-        if is_sensible
-        else None
-    )
     likelihoods = [rules.P(column, row) for row in view.hypotheses for column in columns]
     typed = [given.claim for measure, given in problem.stated.items() if measure in likelihoods]
     return Chart(
@@ -80,7 +76,7 @@ def _chart(
         cells=cells,
         marked=marked,
         asked=None if target.given == ALWAYS else view.hypotheses.index(event),
-        population=size,
+        population=counted if isinstance(counted, Fraction) else _imagined(cells),
         is_counted=isinstance(counted, Fraction),
         is_staged=bool(typed),
         in_percents=any("%" in number.text for claim in typed for number in find(claim, Typed)),

@@ -59,7 +59,10 @@ class Methods:
         self._rules, self._diagram = reach.rules, reach.rules.diagram
 
     def plan(self, method: str) -> Plan | Misfit:
-        formula, unfit = self._formula, _Unfit("shape")
+        formula, unfit = (
+            self._formula,
+            _Unfit("table" if method in ("table", "counts") else "shape"),
+        )
         is_conditional = isinstance(formula, Prob | Odds) and formula.given != SURE
         fits = {
             "table": type(formula) is Prob,
@@ -145,12 +148,26 @@ class Methods:
             script.append((rules.counts(rules.event(target), target.given), target))
         elif target.given != ALWAYS:
             script.append((rules.product(rules.event(target), target.given, ALWAYS), target))
-        if not script or not used:
-            raise _Unfit("shape")
+        if not used:
+            raise _Unfit("table")
         return [rules.P(cell, ALWAYS, kind) for cell in dict.fromkeys(used)], script
 
     def _table(self, knowledge: Knowledge, view: TwoWay) -> Plan:
-        return self._run(knowledge, self._from_cells(view, Prob)[1])
+        script = self._from_cells(view, Prob)[1]
+        return self._run(knowledge, script) if script else self._one_cell(knowledge)
+
+    def _one_cell(self, knowledge: Knowledge) -> Plan:
+        """The question is a cell of the table, so there is nothing to add up."""
+        target = self._rules.learn(self._formula)
+        if target in knowledge.problem.stated:
+            raise _Unfit("given")
+        found = self._reach.towards([self._formula]).attempt(knowledge)
+        if found is None or found.facts[target].varies:
+            raise _Unfit("open")
+        value, needs = found.exactly(self._formula)
+        route = found.route(needs)
+        is_old = found.facts[target].order in knowledge.shown
+        return Plan(found, route, [Substitute(self._formula, (value,))] * is_old, [value])
 
     def _counts(self, knowledge: Knowledge, view: TwoWay) -> Plan:
         rules = self._rules

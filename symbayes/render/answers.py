@@ -35,7 +35,8 @@ from symbayes.outcome import (
 from symbayes.problem import AskIndependent, Find, Problem, Prove, Question
 from symbayes.render.document import Box, Line, Math, Span, Text
 from symbayes.render.numbers import as_decimal, as_percent, grouped
-from symbayes.render.setup import described, quoted
+from symbayes.render.setup import described, named, quoted
+from symbayes.render.steps.voice import statement
 from symbayes.render.words import capitalised, listed
 
 _LEADS: dict[type, str] = {Proved: "Proved.", Refuted: "Refuted."}
@@ -61,18 +62,15 @@ def _independent(question: AskIndependent, verb: str) -> Text:
 
 def answer(problem: Problem, result: Result, digits: int, ending: Math | None = None) -> Box:
     """`ending` is the form in which the steps left the value; a formula keeps it."""
-    statement, sentences = _answer(problem, result, digits)
-    if (
-        isinstance(result.outcome, Exact)
-        and symbols_of(result.outcome.value)
-        and isinstance(statement, Line)
-    ):
-        statement = statement if ending is None else Line(statement.left, (("=", ending),))
+    said, sentences = _answer(problem, result, digits)
+    is_formula = isinstance(result.outcome, Exact) and symbols_of(result.outcome.value)
+    if is_formula and isinstance(said, Line) and ending is not None:
+        said = Line(said.left, (("=", ending),))
     sentences = [*sentences, *_left_out(result), *_provisos(result), *map(settling, result.hints)]
     comment = tuple(
         span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :]
     )
-    return Box(_LEADS.get(type(result.outcome), "Answer."), statement, comment)
+    return Box(_LEADS.get(type(result.outcome), "Answer."), said, comment)
 
 
 def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text, list[Text]]:
@@ -96,7 +94,8 @@ def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text,
         ]
     if not isinstance(question, Find):
         if isinstance(outcome, Proved):
-            return asked(question), []
+            claim, *others = question.claims
+            return asked(question) if others else statement(claim), []
         return (*asked(question), " does not always hold."), [("The table is a counterexample.",)]
     match outcome:
         case Exact(value):
@@ -179,7 +178,7 @@ def phrase(problem: Problem, event: Event) -> Text:
         isinstance(part, Name | No | Relation) for part in event.args
     ):
         return listed([phrase(problem, part) for part in event.args])
-    return (event,)
+    return named(event)
 
 
 def _meaning(problem: Problem, result: Result, value: Value) -> list[Text]:

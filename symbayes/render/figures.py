@@ -12,7 +12,7 @@ from symbayes.algebra.written import written
 from symbayes.derivation import Calculation, Chart, Result
 from symbayes.problem import Find, Problem
 from symbayes.render import pictures
-from symbayes.render.answers import named, phrase
+from symbayes.render.answers import phrase
 from symbayes.render.document import (
     Block,
     Figure,
@@ -26,6 +26,7 @@ from symbayes.render.document import (
 from symbayes.render.maths.ruler import Ruler
 from symbayes.render.numbers import Look, as_percent, flat, grouped, is_long, rounded, shown
 from symbayes.render.pictures import Branch
+from symbayes.render.setup import named
 
 _MOST_BRANCHES = 5
 _TREE_RULES = frozenset(("bayes", "total-probability", "odds-form", "modifiers"))

@@ -7,7 +7,7 @@ import sympy
 from sympy import Basic
 
 from symbayes.algebra.exact import Value, bits, sign, symbols_of
-from symbayes.algebra.nodes import Formula, Negative, Typed, digits, outside_events
+from symbayes.algebra.nodes import Formula, Negative, Over, Typed, digits, outside_events
 from symbayes.algebra.written import written
 
 Look: TypeAlias = Literal["fraction", "decimal", "percent"]
@@ -123,6 +123,13 @@ def grouped(number: Formula) -> Formula:
     """A count with its thousands marked, for a sentence or a table."""
     is_whole = isinstance(number, Typed) and number.text.isdigit() and len(number.text) < 20
     return Typed(f"{int(number.text):,}", number.value) if is_whole else number
+
+
+def flat(number: Formula) -> str | Formula:
+    """`1/4`, since a stacked fraction is too small to read in a picture or a table."""
+    if type(number) is Over and all(type(p) is Typed and len(p.text) < 10 for p in number.args):
+        return "/".join(part.text for part in number.args)
+    return number
 
 
 def briefly(value: Value, look: Look) -> Formula:

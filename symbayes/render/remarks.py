@@ -20,8 +20,9 @@ _METHODS = {
 }
 _MISFITS = {
     "shape": "the question is not about hypotheses and a separate piece of evidence",
+    "table": "the question does not come down to one two-way table",
     "given": "the answer is one of the givens",
-    "circular": "what it needs can be found only from the answer itself",
+    "circular": "the route to what it needs passes through the answer itself",
     "zero": "it would divide by 0, or condition on something impossible",
     "population": "no population of a sensible size makes the counts whole",
     "many": "there are too many pieces of evidence to take one at a time",

@@ -6,10 +6,11 @@ from fractions import Fraction
 from itertools import groupby
 
 from symbayes.algebra.names import fold
-from symbayes.algebra.nodes import Event, Name, Typed, equation, no
+from symbayes.algebra.nodes import Event, Name, No, Typed, equation, no
 from symbayes.algebra.written import written
 from symbayes.problem import Listing, Problem
 from symbayes.render.document import Block, Formulas, Notation, Paragraph, Span, Text
+from symbayes.render.maths.stacked import is_short
 from symbayes.render.maths.unicode import UnicodeMath
 from symbayes.render.numbers import grouped
 from symbayes.render.words import listed
@@ -30,6 +31,15 @@ def filled(problem: Problem, text: str) -> str:
 
 def quoted(text: str) -> str:
     return f"“{text.rstrip('.')}”"
+
+
+def named(event: Event) -> Text:
+    """A name in words is quoted, or it would read as part of the sentence around it."""
+    if type(event) is Name and not is_short(event):
+        return (quoted(event.text),)
+    if type(event) is No and type(event.event) is Name and not is_short(event):
+        return (quoted(f"not {event.event.text}"),)
+    return (event,)
 
 
 def opening(problem: Problem) -> Iterator[Block]:
@@ -65,19 +75,18 @@ def _definitions(problem: Problem) -> Iterator[Text]:
     parts: list[Text] = []
     for definition in problem.definitions:
         words = quoted(filled(problem, definition.description)) if definition.description else ""
+        name = named(definition.name)
         if definition.event is not None:
-            parts.append(
-                (definition.name, " be ", definition.event, *([f" ({words})"] if words else []))
-            )
+            parts.append((*name, " be ", *named(definition.event), f" ({words})" * bool(words)))
         elif words:
-            parts.append((definition.name, f" be {words}"))
+            parts.append((*name, f" {'be' if is_short(definition.name) else 'mean'} {words}"))
     parts += [(equation(let.letter, let.formula),) for let in problem.lets]
     for start in range(0, len(parts), 6):
         yield ("Let ", *listed(parts[start : start + 6]), ".")
     plain = [
         d.name
         for d in problem.definitions
-        if d.event is None and fold(d.name.text) in problem.space.events
+        if d.event is None and is_short(d.name) and fold(d.name.text) in problem.space.events
     ]
     if plain and "not" in problem.notation and not plain[0].text.endswith(("+", "-")):
         yield ("The opposite of ", plain[0], " is written ", no(plain[0]), ".")
@@ -95,8 +104,8 @@ def _listings(problem: Problem) -> Iterator[Text]:
 
 
 def _listing(problem: Problem, listing: Listing) -> Text:
-    items: list[Span | Text] = list(listing.items)
     name = listing.name
+    items: list[Span | Text] = [item if name else named(item) for item in listing.items]
     if listing.kind == "network":
         assert name is not None
         return (

@@ -64,10 +64,11 @@ class LatexMath(Stacked):
         if among := AMONG.fullmatch(text):
             return self.number(among[1]) + self.words(among[2]) + self.number(among[3])
         parts = numeral(text)
+        fraction = r"\tfrac" if parts.digits else r"\frac"
         return (
             parts.digits.replace(",", "{,}").replace(" ", r"\,")
             + (_OVERLINE.format(parts.repeating) if parts.repeating else "")
-            + (rf"\tfrac{{{parts.top}}}{{{parts.bottom}}}" if parts.top else "")
+            + (rf"{fraction}{{{parts.top}}}{{{parts.bottom}}}" if parts.top else "")
             + (rf" \times 10^{{{parts.exponent}}}" if parts.exponent else "")
             + r"\%" * bool(parts.percent)
         )
@@ -103,6 +104,8 @@ class LatexMath(Stacked):
         return _NEGATIONS.get(self.notation.negation, _OVERLINE).format(inner)
 
     def negated(self, event: Event) -> str:
+        if spelt := self.spelt_negation(event):
+            return spelt
         is_clear = type(event) is Name or self.notation.negation not in _NEGATIONS
         return self.negation(self(event) if is_clear else self.bracketed(event))
 
@@ -112,8 +115,8 @@ class LatexMath(Stacked):
         return super().bracketed(node)
 
     def fraction(self, quotient: Over) -> str:
-        top, bottom = quotient.args
-        return rf"\frac{{{self(top)}}}{{{self(bottom)}}}"
+        top, bottom = self.storeys(quotient)
+        return rf"\frac{{{top}}}{{{bottom}}}"
 
     def power(self, base: str, exponent: Formula) -> str:
         return f"{base}^{{{self(exponent)}}}"

@@ -7,7 +7,7 @@ from typing import ClassVar
 from symbayes.algebra.nodes import Call, Event, Formula, Name, Over, Series, find
 from symbayes.render.document import Math
 from symbayes.render.maths.printer import ATOM
-from symbayes.render.maths.stacked import AMONG, Stacked, numeral, short_name
+from symbayes.render.maths.stacked import AMONG, Stacked, is_short, numeral, short_name
 from symbayes.render.maths.unicode import INFIXES, OTHERS, UnicodeMath
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
@@ -69,6 +69,8 @@ class MathML(Stacked):
         return f"<mi>{text}</mi>"
 
     def negated(self, event: Event) -> str:
+        if spelt := self.spelt_negation(event):
+            return spelt
         style = self.notation.negation
         inner = (
             self(event)
@@ -85,7 +87,7 @@ class MathML(Stacked):
         return super().bracketed(node)
 
     def fraction(self, quotient: Over) -> str:
-        return f"<mfrac>{''.join(_row(self(part)) for part in quotient.args)}</mfrac>"
+        return f"<mfrac>{''.join(map(_row, self.storeys(quotient)))}</mfrac>"
 
     def power(self, base: str, exponent: Formula) -> str:
         return f"<msup>{_row(base)}{_row(self(exponent))}</msup>"
@@ -101,13 +103,9 @@ class MathML(Stacked):
             return _row(f'<mo>(</mo><mfrac linethickness="0">{"".join(parts)}</mfrac><mo>)</mo>')
         if function == "factorial":
             return self.within(arguments[0], ATOM) + _tight("!")
-        return (
-            f"<msqrt>{parts[0]}</msqrt>"
-            if function == "sqrt"
-            else "<mi>π</mi>"
-            if function == "pi"
-            else None
-        )
+        if function == "sqrt":
+            return f"<msqrt>{parts[0]}</msqrt>"
+        return "<mi>π</mi>" if function == "pi" else None
 
 
 class SvgMath(UnicodeMath):
@@ -130,6 +128,7 @@ class SvgMath(UnicodeMath):
         return self.name(text)
 
     def negated(self, event: Event) -> str:
-        if self.notation.negation in ("word", "bar"):
+        style = self.notation.negation
+        if style == "bar" or (style == "word" and is_short(event)):
             return f'<tspan text-decoration="overline">{self(event)}</tspan>'
         return super().negated(event)

@@ -195,9 +195,10 @@ class Printer:
         return (gap + sign).join(self.within(part, ATOM) for part in self._shown(event.args))
 
     def _no(self, node: No, gap: str) -> str:
-        return (
-            self.signs["not"] + self.within(node.event, ATOM) if gap else self.negated(node.event)
-        )
+        if not gap:
+            return self.negated(node.event)
+        sign = self.words("not ") if self.notation.negation == "word" else self.signs["not"]
+        return sign + self.within(node.event, ATOM)
 
     def _typed(self, node: Typed, gap: str) -> str:
         text = node.text
@@ -253,6 +254,8 @@ def _is_between(event: Event) -> bool:
 
 
 def _needs_sign(left: Math, right: Math) -> bool:
+    if type(right) is Count and right.event == SURE:  # the bare word "total"
+        return True
     if type(right) in _NAMES:
         return isinstance(left, Typed) and not left.text[-1].isdigit()
     while type(right) in (Power, Times):

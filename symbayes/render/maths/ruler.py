@@ -11,6 +11,7 @@ from symbayes.render.maths.unicode import UnicodeMath
 
 # Widths in ems, near those of Latin Modern. Any other character counts as a wide one.
 _EMS = {
+    **dict.fromkeys("αβγδεζηθικλμνξοπρστυχάέήίόύабвгдезийклнопрстухцчьэяàáâäçèéêñóôöùúüß", 0.58),
     **dict.fromkeys("abcdeghknopquvxyz0123456789/", 0.52),
     **dict.fromkeys("ijl.,|:!'’ ", 0.28),
     **dict.fromkeys("frstI()[]-", 0.4),
@@ -37,10 +38,12 @@ class _Silhouette(Stacked, UnicodeMath):
     """Text that is about as wide as the typeset formula."""
 
     def fraction(self, quotient: Over) -> str:
-        return max(map(self, quotient.args), key=ems) + " "
+        return max(self.storeys(quotient), key=ems) + " "
 
     def negated(self, event: Event) -> str:
-        return self(event) if self.notation.negation in ("word", "bar") else super().negated(event)
+        if self.notation.negation in ("word", "bar"):
+            return self.spelt_negation(event) or self(event)
+        return super().negated(event)
 
     def number(self, text: str) -> str:
         return text.replace("e", " × 10")

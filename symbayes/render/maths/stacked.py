@@ -5,9 +5,9 @@ import unicodedata
 from typing import NamedTuple
 
 from symbayes.algebra.names import GREEK
-from symbayes.algebra.nodes import Over, Typed
+from symbayes.algebra.nodes import Event, Name, Over, Typed
 from symbayes.render.document import Math
-from symbayes.render.maths.printer import LOOSE, POWER, Printer
+from symbayes.render.maths.printer import ATOM, LOOSE, POWER, Printer, is_simple_fraction
 
 _SHORT_NAME = re.compile(r"([^\W\d_]+)(?:_([A-Za-z0-9]+)|([0-9]*))([+-]?)")
 _LETTERS = {**{letter: letter for letter in GREEK.values()}, **GREEK}
@@ -19,6 +19,21 @@ class Stacked(Printer):
         if isinstance(node, Typed) and "e" in node.text:
             return LOOSE
         return POWER if type(node) is Over and not self.is_wide(node) else super().tightness(node)
+
+    def storeys(self, quotient: Over) -> list[str]:
+        """The top and the bottom. A fraction there is slashed, or it would be too small to read."""
+        return [
+            self.slashed(part, "")
+            if type(part) is Over and is_simple_fraction(part)
+            else self(part)
+            for part in quotient.args
+        ]
+
+    def spelt_negation(self, event: Event) -> str | None:
+        """`not rain`, if it was typed so: a bar suits letters, and is easily missed over words."""
+        if self.notation.negation == "word" and not is_short(event):
+            return self.words("not ") + self.within(event, ATOM)
+        return None
 
 
 class ShortName(NamedTuple):
@@ -34,6 +49,13 @@ def short_name(text: str) -> ShortName | None:
     if not match or not (match[1] in _LETTERS or (len(match[1]) == 1 and match[1].isascii())):
         return None
     return ShortName(_LETTERS.get(match[1], match[1]), *(part or "" for part in match.groups()[1:]))
+
+
+def is_short(event: Event) -> bool:
+    """Whether an event is written with letters and signs alone."""
+    if type(event) is Name:
+        return event.text in ("+", "-") or short_name(event.text) is not None
+    return all(map(is_short, event.args))
 
 
 class Numeral(NamedTuple):

@@ -34,12 +34,12 @@ from symbayes.derivation import (
 )
 from symbayes.examples import Tabulated
 from symbayes.render.document import Grid, Line, Paragraph, Span, Text
-from symbayes.render.numbers import Look, shown
+from symbayes.render.numbers import Look, flat, shown
 from symbayes.render.steps.voice import Parts, Voice, distinct, equal_to, statement
 from symbayes.render.values import Values, look_of
 from symbayes.render.words import listed, numbered, origins
 
-_BY_REGIONS = "compare the sides region by region"
+_BY_REGIONS = "region by region"
 _NEVER_NEGATIVE = "no probability is negative"
 
 
@@ -165,7 +165,9 @@ def table(voice: Voice, step: Table) -> Parts:
     )
     pairs = zip(step.events, (chance for _, chance in example.regions), strict=True)
     rows = [
-        ((event,), (written(chance),)) for event, chance in pairs if chance or len(step.events) <= 8
+        ((event,), (flat(written(chance)),))
+        for event, chance in pairs
+        if chance or len(step.events) <= 8
     ]
     rest = " Every other outcome has probability 0." if len(rows) < len(step.events) else ""
     yield Paragraph((source, *((", with ", *listed(extras)) if extras else ()), "." + rest))

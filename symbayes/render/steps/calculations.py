@@ -22,7 +22,7 @@ from symbayes.derivation import (
 )
 from symbayes.render.document import Grid, Line, Paragraph, Text
 from symbayes.render.maths.printer import MOST_PARTS
-from symbayes.render.numbers import Look, briefly, grouped, shown
+from symbayes.render.numbers import Look, briefly, flat, grouped, shown
 from symbayes.render.reasons import reason
 from symbayes.render.steps.voice import Parts, Voice, distinct, equal_to, statement
 from symbayes.render.values import Values, arithmetic, look_of
@@ -131,6 +131,10 @@ def _outcomes(voice: Voice, target: Prob) -> Parts:
 def substitution(voice: Voice, step: Substitute, values: Values, number: int) -> Parts:
     if len(step.values) > 1 and voice.roots:
         letter, roots = voice.roots
+        if step.target == letter:
+            options = listed([shown(value, voice.look) for value in step.values], "or")
+            yield Paragraph(("So ", letter, " is ", *options, "."))
+            return
         for root, value in zip(roots, step.values, strict=True):
             case = shown(root, voice.look)
             numbers = replaced(values.put_in(step.target), {letter: case})
@@ -164,8 +168,8 @@ def _tabulated(formula: Formula, values: Values, look: Look) -> Grid:
         rows = [
             (
                 (term.args[1].event,),
-                *((values.put_in(f),) for f in term.args),
-                (briefly(values.value(term), look),),
+                *((flat(values.put_in(f)),) for f in term.args),
+                (flat(briefly(values.value(term), look)),),
             )
             for term in terms
         ]
@@ -176,6 +180,5 @@ def _tabulated(formula: Formula, values: Values, look: Look) -> Grid:
             ("Product",),
         )
         return Grid(header, tuple(rows))
-    return Grid(
-        (("Quantity",), ("Value",)), tuple(((key,), (values.put_in(key),)) for key in values.inputs)
-    )
+    pairs = (((key,), (flat(values.put_in(key)),)) for key in values.inputs)
+    return Grid((("Quantity",), ("Value",)), tuple(pairs))

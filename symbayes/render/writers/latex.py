@@ -1,7 +1,6 @@
 """LaTeX that a person can edit: standard packages, aligned steps and a few macros."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from symbayes.render.document import (
     Bar,
@@ -39,7 +38,7 @@ _OTHER_FONTS = r"""\usepackage{fontspec} % The first of these fonts that is inst
   \IfFontExistsTF{Times New Roman}{\setmainfont{Times New Roman}}{%
     \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.85]}{}}}"""
 _PAGE = r"""% The page fits both A4 and US letter.
-\usepackage[text={16.4cm, 24.4cm}, centering]{geometry}
+\usepackage[text={16.4cm, 25cm}, centering]{geometry}
 \pagestyle{empty}"""
 _MACROS = r"""%% Notation and style: change these to restyle the whole page.
 \%(new)scommand{\Not}[1]{%(negation)s}
@@ -53,6 +52,7 @@ _SPACING = r"""\setlength{\parindent}{0pt}\setlength{\parskip}{3pt}\raggedright\
 \setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{4pt}
 \setlength{\abovedisplayshortskip}{0pt}\setlength{\belowdisplayshortskip}{4pt}"""
 _ANCHORS = {"start": ["right"], "middle": [], "end": ["left"]}
+_NARROWEST = 14.0  # ems for a figure, so that its caption has room
 _LONG_TABLE = 20  # rows, beyond which it may run over pages
 
 
@@ -79,6 +79,26 @@ def write(document: Document, target: Target) -> str:
 
 def _at(point: Point) -> str:
     return f"({round(point[0], 2):g}, {round(point[1], 2):g})"
+
+
+def _label(text: str) -> str:
+    return rf"\makebox[2.2em][l]{{\textbf{{{text}}}}}"
+
+
+def _row_end(row: Row, following: Row | None) -> str:
+    if following is None:
+        return ""
+    if following.label:
+        return r" \\[2pt]"
+    # A step stays on one page, unless one of its formulas runs to several lines.
+    are_tall = all(r"\frac" in each.left + each.right for each in (row, following))
+    return r" \\" + "*" * (not following.is_continued) + "[2pt]" * are_tall
+
+
+def _column(width: float, natural: float, is_words: bool) -> str:
+    if width < natural:
+        return rf">{{\raggedright\arraybackslash}}p{{{width:.1f}em}}"
+    return "l" if is_words else "r"
 
 
 class _Writer:
@@ -153,35 +173,21 @@ class _Writer:
 
     def _aside(self, aside: Aside) -> Iterator[str]:
         if isinstance(aside.block, Grid):
-            yield from self._grid(aside.block, self.width - 2)
+            yield from self._grid(aside.block, self.width - 3, r"\hspace*{2.2em}")
         else:
-            label = rf"\makebox[2.2em][l]{{\textbf{{{aside.label}}}}}"
-            yield rf"\par\hangindent=2.2em {label}{self._text(aside.block.text, self.width - 3)}\par"
+            text = self._text(aside.block.text, self.width - 3)
+            yield rf"\par\hangindent=2.2em {_label(aside.label)}{text}\par"
 
     def _rows(self, rows: list[Row]) -> Iterator[str]:
         yield r"\noindent\begin{flalign*}"
-        for row, following in pairwise([*rows, None]):
-            assert row is not None
-            label = rf"\makebox[2.2em][l]{{\textbf{{{row.label}}}}}" if row.label else ""
-            indent = r"\quad " * row.is_continued
+        for row, following in zip(rows, [*rows[1:], None], strict=True):
+            indent = r"\quad{} " * row.is_continued
             cells = f"{row.left} &{indent}{row.right}"
             if not row.right:
                 cells = rf"&\makebox[0pt][l]{{$\displaystyle\hspace{{-1em}}{indent}{row.left}$}}"
-            reason = rf"\why{{{self._text(row.reason, self.reasons)}}}"
-            end = (
-                ""
-                if following is None
-                else r" \\[2pt]"
-                if following.label
-                else r" \\*"
-                if not row.right
-                else r" \\"
-            )
-            yield (
-                f"  & {label} & {cells}"
-                + (f"\n    && \\enspace{reason}" if row.reason or row is rows[0] else "")
-                + end
-            )
+            if row.reason or row is rows[0]:  # even an empty one holds the column open
+                cells += f"\n    && \\enspace\\why{{{self._text(row.reason, self.reasons)}}}"
+            yield f"  & {_label(row.label) if row.label else ''} & {cells}{_row_end(row, following)}"
         yield r"\end{flalign*}"
 
     def _widths(self, grid: Grid) -> list[float]:
@@ -192,20 +198,16 @@ class _Writer:
         typed = sum(len(span.text) for span in cell if isinstance(span, Verbatim))
         return max(self._ruler.text_width(cell) * 1.08, typed * 0.5)
 
-    def _grid(self, grid: Grid, room: float) -> Iterator[str]:
+    def _grid(self, grid: Grid, room: float, indent: str = "") -> Iterator[str]:
         natural = self._widths(grid)
         widths = shared_out(natural, room - 1.1 * len(natural))
         kinds = [
-            rf">{{\raggedright\arraybackslash}}p{{{width:.1f}em}}"
-            if width < whole
-            else "l"
-            if i < grid.word_columns
-            else "r"
+            _column(width, whole, i < grid.word_columns)
             for i, (width, whole) in enumerate(zip(widths, natural, strict=True))
         ]
         is_long = len(grid.rows) > _LONG_TABLE or widths != natural
         environment = "longtable" if is_long else "tabular"
-        yield r"\par\medskip{\renewcommand{\arraystretch}{1.3}"
+        yield r"\par\medskip" + indent * (not is_long) + r"{\renewcommand{\arraystretch}{1.2}%"
         yield rf"\begin{{{environment}}}{'[l]' * is_long}{{@{{}}{''.join(kinds)}@{{}}}} \toprule"
         for position, row in enumerate((grid.header, *grid.rows)):
             cells = (
@@ -223,28 +225,32 @@ class _Writer:
         return sum(self._widths(figure.body)) + 1.1 * len(figure.body.header)
 
     def _figures(self, figures: Sequence[Figure]) -> Iterator[str]:
+        """Two to a row where they fit, sharing what room is left."""
         waiting = list(figures)
         while waiting:
-            widths = [self._figure_width(figure) for figure in waiting[:2]]
-            count = 2 if len(widths) == 2 and sum(widths) < self.width * 0.95 else 1
+            widths = [max(self._figure_width(figure), _NARROWEST) for figure in waiting[:2]]
+            spare = self.width * 0.95 - sum(widths)
             yield r"\par\medskip"
-            for position in range(count):
-                figure, spare = waiting.pop(0), self.width * 0.95 - sum(widths[:count])
-                width = widths[position] + spare / 2 if count == 2 else self.width
-                is_boxed = spare > 0 and (
-                    isinstance(figure.body, Picture) or len(figure.body.rows) <= _LONG_TABLE
-                )
-                yield from [
-                    rf"\begin{{minipage}}[t]{{{width / self.width:.2f}\linewidth}}\raggedright"
-                ] * is_boxed
-                yield rf"\textbf{{{escape(figure.opening.lead)}}}\enspace {self._text(figure.opening.text, width)}"
-                yield from (
-                    self._picture(figure.body)
-                    if isinstance(figure.body, Picture)
-                    else self._grid(figure.body, width + 0.1)
-                )
-                yield self._text(figure.caption, width)
-                yield from [r"\end{minipage}" + r"\hfill" * (position < count - 1)] * is_boxed
+            if len(widths) == 2 and spare > 0:
+                yield from self._boxed(waiting.pop(0), widths[0] + spare / 2, r"\hfill")
+                yield from self._boxed(waiting.pop(0), widths[1] + spare / 2)
+            elif isinstance(waiting[0].body, Picture) or widths[0] < self.width * 0.95:
+                yield from self._boxed(waiting.pop(0), self.width)
+            else:  # a table whose cells wrap may need to run over pages
+                yield from self._figure(waiting.pop(0), self.width)
+
+    def _boxed(self, figure: Figure, width: float, after: str = "") -> Iterator[str]:
+        yield rf"\begin{{minipage}}[t]{{{width / self.width:.2f}\linewidth}}\raggedright"
+        yield from self._figure(figure, width)
+        yield rf"\end{{minipage}}{after}"
+
+    def _figure(self, figure: Figure, width: float) -> Iterator[str]:
+        opening, body = figure.opening, figure.body
+        yield rf"\textbf{{{escape(opening.lead)}}}\enspace {self._text(opening.text, width)}"
+        yield from (
+            self._picture(body) if isinstance(body, Picture) else self._grid(body, width + 0.1)
+        )
+        yield from [self._text(figure.caption, width)] * bool(figure.caption)
 
     def _picture(self, picture: Picture) -> Iterator[str]:
         unit = round(min(0.92, self.width * 0.97 / picture.size[0]), 2)

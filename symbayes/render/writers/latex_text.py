@@ -29,7 +29,7 @@ _ESCAPES = str.maketrans(
             chr(code): " "
             for code in (*range(32), *range(127, 161), *range(0x2000, 0x2010), 0x202F)
         },
-        **{sign: rf"\ensuremath{{{{}}{command}}}" for sign, command in _MATHS.items()},
+        **{sign: rf"\ensuremath{{{{{command}}}}}" for sign, command in _MATHS.items()},
     }
 )
 _LONE_GREEK = re.compile(rf"(?<![^\W\d_])[{''.join(GREEK_COMMANDS)}](?![^\W\d_])")

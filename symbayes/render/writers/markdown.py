@@ -26,7 +26,8 @@ from symbayes.render.layout import Aside, Layout
 from symbayes.render.maths.latex import LatexMath
 from symbayes.render.maths.ruler import Ruler
 
-_ACTIVE = re.compile(r"[\\`*_{}\[\]#|~!@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=\w+:|//)")
+_ACTIVE = re.compile(r"[\\`*_{}\[\]#|~!@]|^[-+=]|:(?=\w+:|//)")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 _ROOM = 30  # ems of mathematics on a line
 
 
@@ -37,9 +38,8 @@ def write(document: Document, _target: Target) -> str:
 
 def _escape(text: str) -> str:
     escaped = _ACTIVE.sub(r"\\\g<0>", html.escape(re.sub(r"\s", " ", text), quote=False))
-    return escaped.replace(
-        "$", "<span>$</span>"
-    )  # GitHub's way to keep a dollar out of mathematics
+    # A span is GitHub's way to keep a dollar out of mathematics.
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped).replace("$", "<span>$</span>")
 
 
 def _safe(maths: str) -> str:

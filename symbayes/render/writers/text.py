@@ -161,8 +161,11 @@ class _Writer:
             max([columns(text) for text, row in zip(maths, rows, strict=True) if row.right]) + 3
         )
         parts = []
-        for text, row in zip(maths, rows, strict=True):
-            reasons = self._wrapped(row.reason, width=_WIDTH - column)
+        waiting: list[str] = []  # a long reason runs on beside the rest of its formula
+        for text, row, following in zip(maths, rows, [*rows[1:], None], strict=True):
+            waiting += self._wrapped(row.reason, width=_WIDTH - column) if row.reason else []
+            runs_on = following is not None and not (following.reason or following.label)
+            reasons, waiting = (waiting[:1], waiting[1:]) if runs_on else (waiting, [])
             pairs = zip_longest([text], reasons, fillvalue="")
             parts.append(
                 (row.label, [a + _pad(a, column) + self._styled(b, _FAINT) for a, b in pairs])
