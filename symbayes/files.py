@@ -7,11 +7,8 @@ from pathlib import Path
 from symbayes import limits
 from symbayes.errors import ProblemError, too_large
 
-_ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "cp1252",
-]  # left to guess, the detector picks rarer ones and loses ½
+# Left to guess, the detector picks rarer encodings and loses ½.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MOST_BYTES = limits.PROBLEM_CHARACTERS * 4
 
 

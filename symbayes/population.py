@@ -6,9 +6,9 @@ Each question has its own population, since it leaves out the rows that are blan
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 from symbayes import limits
 from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
@@ -20,6 +20,7 @@ from symbayes.algebra.nodes import (
     Name,
     Odds,
     Prob,
+    Quantity,
     Relation,
     both,
     conjuncts,
@@ -28,6 +29,7 @@ from symbayes.algebra.nodes import (
     letters,
     no,
     quantities,
+    replaced,
 )
 from symbayes.algebra.products import product_claims
 from symbayes.algebra.space import Measure
@@ -46,69 +48,91 @@ from symbayes.problem import (
 )
 
 _FEW_CELLS = 64
+_Counts: TypeAlias = dict[tuple[tuple[int, int], ...], Fraction]  # by each level's value
 
 
 def populated(problem: Problem, question: Question) -> Problem:
     """The problem with counts for all that the question can need."""
     data, space, diagram = problem.data, problem.space, problem.space.diagram
     assert data is not None
-    nodes: list[Any] = [*subjects(question), *_related(question)]
-    if isinstance(question, AskIndependent):
-        nodes += product_claims(space, question.items, question.given)
-    asked = [quantity for node in nodes for quantity in quantities(node)]
-    typed = [
-        *asked,
-        *(quantity for given in problem.givens for quantity in quantities(given.claim)),
-    ]
-    levels = set().union(
-        *(_columns(problem, event) for quantity in typed for event in quantity.args)
+    typed = _quantities(problem, question)
+    events = [event for quantity in typed for event in quantity.args]
+    tied = [key for graph in problem.independences for key in chain(graph.contexts, *graph.nodes)]
+    levels = set(data.levels) & set().union(
+        *(_columns(problem, event) for event in events), *map(diagram.support, tied)
     )
-    for graph in problem.independences:
-        levels.update(
-            *(diagram.support(key) for key in (*graph.contexts, *(c[0] for c in graph.nodes)))
-        )
-    levels &= set(data.levels)
     counts, left_out = _without_blanks(data, levels)
-    total = sum(counts.values(), Fraction(0))
-    population = Population(
-        data, total, left_out, tuple(space.variables[n].name for n in data.levels if n in levels)
-    )
-    spelling = Spelling(space, (event for quantity in typed for event in quantity.args))
+    names = tuple(space.variables[n].name for n in data.levels if n in levels)
+    population = Population(data, sum(counts.values(), Fraction(0)), left_out, names)
+    spelling = Spelling(space, events)
     keys = [ALWAYS]
     for kind, joint, given in map(space.measure, typed):
         keys += [given, joint, *([diagram.both(opposite(joint), given)] if kind is Odds else [])]
     for quantity in typed:
         spelling.meet(*map(space.key, quantity.args[::-1]))
-    axes = {n: masks for n, masks in diagram.classes(keys).items() if n in levels}
-    cells = prod(map(len, axes.values()))
-    if cells <= _FEW_CELLS or problem.givens or problem.independences:
-        if cells > limits.REGIONS:
-            raise too_large(
-                "Too many values of the data are tied to other givens. Use fewer columns."
-            )
-        rows = product(*([diagram.literal(n, mask) for mask in masks] for n, masks in axes.items()))
-        keys += map(diagram.all_of, rows)
-    givens = []
-    for key in dict.fromkeys(keys):
-        if key != NEVER and diagram.support(key) <= levels:
-            count = sum(
-                (n for row, n in counts.items() if diagram.contains(key, dict(row))), Fraction(0)
-            )
-            quantity, number = Count(spelling.event(key), SURE), written(count)
-            stated = Stated(quantity, Measure(Count, key, ALWAYS), number, count)
-            givens.append(
-                Given(
-                    equation(quantity, number),
-                    data.line,
-                    (stated.measure,),
-                    (),
-                    stated,
-                    is_implied=True,
-                )
-            )
+    keys += _cells(problem, [*keys, *tied], levels)
+    givens = [
+        _counted(problem, spelling, key, counts)
+        for key in dict.fromkeys(keys)
+        if key != NEVER and diagram.support(key) <= levels
+    ]
+    if isinstance(question, Find):
+        absent = {g.stated.measure.joint for g in givens if g.stated and not g.stated.value}
+        question = replace(question, formula=_without_rivals(problem, question.formula, absent))
     return replace(
         problem, givens=(*problem.givens, *givens), questions=(question,), population=population
     )
+
+
+def _quantities(problem: Problem, question: Question) -> list[Quantity]:
+    nodes: list[Any] = [*subjects(question), *_related(question)]
+    if isinstance(question, AskIndependent):
+        nodes += product_claims(problem.space, question.items, question.given)
+    nodes += [given.claim for given in problem.givens]
+    for estimate in (estimate for node in nodes for estimate in find(node, Naive)):
+        _refuse_merged(problem, estimate)
+    return [quantity for node in nodes for quantity in quantities(node)]
+
+
+def _refuse_merged(problem: Problem, estimate: Naive) -> None:
+    """A naive estimate is normalised over every value, and a large column's are not kept apart."""
+    hypothesis = estimate.args[0]
+    if isinstance(hypothesis, Name) or getattr(hypothesis, "sign", "") == "=":
+        for level in _columns(problem, hypothesis):
+            if (variable := problem.space.variables[level]).mentioned is not None:
+                raise too_large(f"{variable.name} has too many values for a naive estimate.")
+
+
+def _without_rivals(problem: Problem, formula: Any, absent: set[Key]) -> Any:
+    """A value with no rows left scores 0 in a naive estimate, though its likelihoods are undefined."""
+    kept = {
+        old: Naive(*old.args[:2], *(r for r in old.args[2:] if problem.space.key(r) not in absent))
+        for old in find(formula, Naive)
+    }
+    return replaced(formula, kept) if kept else formula
+
+
+def _cells(problem: Problem, keys: list[Key], levels: set[int]) -> list[Key]:
+    """The cells of the cross table: all that other givens can need, or few enough to come free."""
+    diagram = problem.space.diagram
+    axes = {n: masks for n, masks in diagram.classes(keys).items() if n in levels}
+    size = prod(map(len, axes.values()))
+    if size > _FEW_CELLS and not (problem.givens or problem.independences):
+        return []
+    if size > limits.REGIONS:
+        raise too_large("Too many values of the data are tied to other givens. Use fewer columns.")
+    cells = product(*([diagram.literal(n, mask) for mask in masks] for n, masks in axes.items()))
+    return list(map(diagram.all_of, cells))
+
+
+def _counted(problem: Problem, spelling: Spelling, key: Key, counts: _Counts) -> Given:
+    assert problem.data is not None
+    contains = problem.space.diagram.contains
+    count = sum((n for row, n in counts.items() if contains(key, dict(row))), Fraction(0))
+    quantity, number = Count(spelling.event(key), SURE), written(count)
+    stated = Stated(quantity, Measure(Count, key, ALWAYS), number, count)
+    claim = equation(quantity, number)
+    return Given(claim, problem.data.line, (stated.measure,), (), stated, is_implied=True)
 
 
 def _related(question: Question) -> Iterator[Prob]:
@@ -137,11 +161,9 @@ def _columns(problem: Problem, event: Any) -> set[int]:
     return levels
 
 
-def _without_blanks(
-    data: Dataset, levels: set[int]
-) -> tuple[dict[tuple[tuple[int, Key], ...], Fraction], Fraction]:
+def _without_blanks(data: Dataset, levels: set[int]) -> tuple[_Counts, Fraction]:
     used = [(position, level) for position, level in enumerate(data.levels) if level in levels]
-    counts: dict[tuple[tuple[int, int], ...], Fraction] = {}
+    counts: _Counts = {}
     left_out = Fraction(0)
     for row, count in data.counts.items():
         values = tuple(

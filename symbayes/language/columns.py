@@ -3,22 +3,23 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from symbayes import limits
 from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.names import fold, nearest
 from symbayes.algebra.nodes import Event, Name, No, Relation, Typed, find, letters
-from symbayes.algebra.space import Outcome, Space, Variable
+from symbayes.algebra.space import Outcome, Space, Variable, unknown
 from symbayes.errors import ProblemError, too_large
 from symbayes.language import declare
 from symbayes.problem import Data, Dataset, Supply
 from symbayes.tables import Table, from_frame, open_table
-from symbayes.tables.cells import TRUTHS, Ambiguous, Meaning, meanings, plain
-from symbayes.tables.tally import tally
+from symbayes.tables.cells import TRUTHS, Ambiguous, Meaning, is_word, meanings, plain
+from symbayes.tables.tally import Tally, refuse_margins, tally
 
 _FEW_VALUES = 300  # a column with more is cut only at the values that the problem mentions
 
@@ -35,40 +36,52 @@ def load(
     bare: Sequence[Name],
     comparisons: Sequence[Relation],
 ) -> Dataset:
-    in_comparisons = [name for comparison in comparisons for name in _names(space, comparison)]
-    texts = {name.text for name in (*bare, *in_comparisons) if not space.knows(name.text)}
-    headings = {_loose(text) for text in (*texts, statement.weight)} - {""}
+    compared = [name for comparison in comparisons for name in _names(space, comparison)]
+    texts = {name.text for name in (*bare, *compared) if not space.knows(name.text)}
+    headings = {*_headings(space, comparisons), _loose(statement.weight)} - {""}
     table = _table(statement, supply, lambda cell: _loose(cell) in headings)
+    _refuse_declared(space, table)
     columns = {text: index for text in sorted(texts) if (index := _column(table, text)) is not None}
     weight = _weight_column(table, statement)
     values = {plain(n.text) for n in bare if n.text in texts and n.text not in columns}
-    counted = tally(
-        table, [*columns.values(), *([] if weight is None else [weight])], values, supply.progress
-    )
+    wanted = [column for column in (*columns.values(), weight) if column is not None]
+    counted = tally(table, wanted, values, supply.progress)
     if not counted.counts:
         raise table.source.fault("there are no rows under the header.")
-    cells = {
-        c: _meanings(table, c, {row[i] for row in counted.counts})
-        for i, c in enumerate(counted.columns)
-    }
-    places: dict[int, tuple[Variable, dict[str, int | None]]] = {}
+    places: dict[int, dict[str, int | None]] = {}
+    levels = []
     for position, column in enumerate(counted.columns):
+        cells = _meanings(table, counted, column)
         names = [text for text, index in columns.items() if index == column]
-        if names or not values.isdisjoint(map(plain, cells[column])):
-            places[position] = _Column(space, table, column, names, cells[column]).declare(
-                bare, comparisons
-            )
-    weights = _weights(table, weight, cells)
+        if names or not values.isdisjoint(map(plain, cells)):
+            declared = _Column(space, table, column, names, cells).declare(bare, comparisons)
+            levels.append(declared[0].level)
+            places[position] = declared[1]
     counts: dict[tuple[int | None, ...], Fraction] = {}
-    for row, repeats in counted.counts.items():
-        key = tuple([place[row[position]] for position, (_, place) in places.items()])
-        counts[key] = counts.get(key, Fraction(0)) + repeats * (
-            weights[row[counted.columns.index(weight)]] if weight is not None else 1
-        )
+    for row, count in _weighted(table, counted, weight):
+        key = tuple([place[row[position]] for position, place in places.items()])
+        counts[key] = counts.get(key, Fraction(0)) + count
     _offer_suggestions(space, table)
     path = supply.folder / statement.path if supply.frame is None else None
-    levels = tuple(variable.level for variable, _ in places.values())
-    return Dataset(table.source.name, statement.line, levels, counts, weight is not None, path)
+    name = table.source.name
+    return Dataset(name, statement.line, tuple(levels), counts, weight is not None, path)
+
+
+def _headings(space: Space, comparisons: Iterable[Relation]) -> Iterator[str]:
+    """The names that must be columns. A bare name, or `female` in `Sex = female`, may be a value."""
+    for comparison in comparisons:
+        is_value = isinstance(comparison.left, Name) and comparison.sign in ("=", "!=")
+        for name in _names(space, comparison.left if is_value else comparison):
+            yield _loose(name.text)
+
+
+def _refuse_declared(space: Space, table: Table) -> None:
+    """A variable of the same name would hide the column, and its rows would go uncounted."""
+    for heading in table.header:
+        if heading and fold(heading) in space.named:
+            raise table.source.fault(
+                f"'{heading}' is a column, so the data gives its values. Remove the line that lists them."
+            )
 
 
 def _names(space: Space, node: Any) -> list[Name]:
@@ -124,32 +137,36 @@ def _in_cell(table: Table, column: int, cell: str, message: str) -> ProblemError
     return table.fault(lambda row: row[column : column + 1] == [cell], f"{shown}, {message}")
 
 
-def _meanings(table: Table, column: int, cells: set[str]) -> dict[str, Meaning]:
+def _meanings(table: Table, counted: Tally, column: int) -> dict[str, Meaning]:
+    position = counted.columns.index(column)
     try:
-        return meanings(sorted(cells), table.source.separator)
+        return meanings(sorted({row[position] for row in counted.counts}), table.source.separator)
     except Ambiguous as error:
         advice = "where the mark could show decimals or thousands. Save the column without thousands marks."
         raise _in_cell(table, column, str(error), advice) from None
 
 
-def _weights(
-    table: Table, column: int | None, cells: dict[int, dict[str, Meaning]]
-) -> dict[str, Fraction]:
+def _weighted(
+    table: Table, counted: Tally, column: int | None
+) -> Iterable[tuple[tuple[str, ...], Fraction | int]]:
+    """Each combination of cells, with how many cases it stands for."""
+    if column is None:
+        return counted.counts.items()
     weights = {}
-    for cell, meaning in cells[column].items() if column is not None else ():
+    for cell, meaning in _meanings(table, counted, column).items():
         if not isinstance(meaning, Fraction) or meaning < 0:
-            raise _in_cell(
-                table, column or 0, cell, "but a weight must be a number that is not negative."
-            )
+            raise _in_cell(table, column, cell, "but a weight must be a number, 0 or more.")
         weights[cell] = meaning
-    return weights
+    refuse_margins(table, column, weights)
+    position = counted.columns.index(column)
+    return ((row, repeats * weights[row[position]]) for row, repeats in counted.counts.items())
 
 
 def _offer_suggestions(space: Space, table: Table) -> None:
     space.columns = [heading for heading in table.header if heading]
     for column in range(len(table.header)):
         seen = Counter(row[column].strip() for row in table.sample)
-        words = [cell for cell in seen if any(map(str.isalpha, cell))] if len(seen) <= 30 else []
+        words = [cell for cell in seen if is_word(cell)] if len(seen) <= 30 else []
         space.suggestions += words
 
 
@@ -162,42 +179,44 @@ class _Column:
     cells: dict[str, Meaning]
 
     def declare(
-        self, bare: Iterable[Name], comparisons: Sequence[Relation]
+        self, bare: Sequence[Name], comparisons: Sequence[Relation]
     ) -> tuple[Variable, dict[str, int | None]]:
         """The variable, and each cell's position among its values; None for a blank."""
         name = Name(self.names[0] if self.names else self.table.header[self.index])
         spelt = {
-            meaning: cell.strip() for cell, meaning in self.cells.items() if meaning is not None
+            meaning: _visible(cell) for cell, meaning in self.cells.items() if meaning is not None
         }
         own = {fold(text) for text in self.names}
         uses = [c for c in comparisons if any(fold(n.text) in own for n in _names(self.space, c))]
         self._require_numbers(spelt, uses)
-        constants = [self._constant(use, own) for use in uses]
-        if len(spelt) > _FEW_VALUES and None not in constants:
-            mentioned = dict(filter(None, constants)) | {
-                plain(n.text): n for n in bare if plain(n.text) in spelt
-            }
-            variable = self._cut(name, spelt, mentioned)
+        is_bare = any(
+            fold(n.text) in own for n in bare
+        )  # as in independent(..): every value counts
+        is_large = len(spelt) > _FEW_VALUES and not is_bare
+        constants = [self._constant(use, own, spelt) for use in uses if is_large]
+        if is_large and None not in constants:
+            is_numeric = not any(isinstance(value, str) for value in spelt)
+            mentioned = dict(filter(None, constants))
+            mentioned.update((plain(n.text), n) for n in bare if plain(n.text) in spelt)
+            variable = declare.open_variable(self.space, name, mentioned, is_numeric)
         else:
             variable = self._whole(name, spelt)
         for text in self.names or [name.text]:
             self.space.named[fold(text)] = variable
-        for value in (value for value in variable.values if isinstance(value, str)):
-            variable.synonyms[value.upper()] = (
-                value  # in data, even one letter's case does not matter
-            )
-        for text in {
-            n.text
-            for n in bare
-            if plain(n.text) in variable.values
-            and plain(n.text) == plain(spelt.get(plain(n.text), ""))
-        }:
+        self._allow_spellings(variable, bare)
+        points = sorted(v for v in variable.mentioned or () if isinstance(v, Fraction))
+        return variable, {
+            cell: _position(variable, points, meaning) for cell, meaning in self.cells.items()
+        }
+
+    def _allow_spellings(self, variable: Variable, bare: Sequence[Name]) -> None:
+        """In data, even one letter's case does not matter."""
+        variable.synonyms.update({v.upper(): v for v in variable.values if isinstance(v, str)})
+        for text in (name.text for name in bare if plain(name.text) in variable.values):
             variable.synonyms[fold(text)] = plain(text)
             owners = self.space.owners.setdefault(fold(text), [])
-            owners += [] if variable in owners else [variable]
-        return variable, {
-            cell: self._position(variable, meaning) for cell, meaning in self.cells.items()
-        }
+            if variable not in owners:
+                owners.append(variable)
 
     def _require_numbers(self, spelt: dict[Outcome, str], uses: Sequence[Relation]) -> None:
         words = [value for value in spelt if isinstance(value, str)]
@@ -214,24 +233,28 @@ class _Column:
                 "which is not a number. Correct it, or leave it blank.",
             )
 
-    def _constant(self, use: Relation, own: set[str]) -> tuple[Outcome, Any] | None:
+    def _constant(
+        self, use: Relation, own: set[str], spelt: dict[Outcome, str]
+    ) -> tuple[Outcome, Any] | None:
         """What the column is compared with, if that is one fixed value."""
         for subject, other in ((use.left, use.right), (use.right, use.left)):
-            if isinstance(subject, Name) and fold(subject.text) in own:
-                if isinstance(other, Name) and plain(other.text) in self.cells.values():
+            if not (isinstance(subject, Name) and fold(subject.text) in own):
+                continue
+            if isinstance(other, Name):
+                if plain(other.text) in spelt:
                     return plain(other.text), other
-                other = (
-                    self.space.constants.get(fold(other.text), other)
-                    if isinstance(other, Name)
-                    else other
-                )
-                if not find(other, Name) and isinstance(number := evaluate(other), Fraction):
-                    return number, other
-                if isinstance(other, Name) and _column(self.table, other.text) is None:
-                    return next(
-                        iter(filter(None, self.cells.values()))
-                    ), other  # misspelt: refused later
+                other = self.space.constants.get(fold(other.text), other)
+            if not find(other, Name) and isinstance(number := evaluate(other), Fraction):
+                return number, other
+            if isinstance(other, Name) and _column(self.table, other.text) is None:
+                self._refuse_misspelt(subject, other.text, spelt)
         return None
+
+    def _refuse_misspelt(self, subject: Name, text: str, spelt: dict[Outcome, str]) -> None:
+        if not self.space.knows(text):
+            close = nearest(text, list(islice(spelt.values(), limits.VALUES)), 0.6)
+            advice = f" Did you mean '{close}'?" if close else ""
+            raise unknown(text, f"No row gives {subject.text} the value '{text}'.{advice}")
 
     def _whole(self, name: Name, spelt: dict[Outcome, str]) -> Variable:
         if len(spelt) > limits.VALUES:
@@ -258,21 +281,16 @@ class _Column:
             name.text, events, {value: i for i, value in enumerate(ordered)}
         )
 
-    def _cut(
-        self, name: Name, spelt: dict[Outcome, str], mentioned: dict[Outcome, Any]
-    ) -> Variable:
-        if not mentioned:
-            raise too_large(
-                f"{name.text} has too many values to use whole. Compare it with one of them."
-            )
-        is_numeric = not any(isinstance(value, str) for value in spelt)
-        return declare.open_variable(self.space, name, mentioned, is_numeric)
 
-    def _position(self, variable: Variable, meaning: Meaning) -> int | None:
-        if meaning is None:
-            return None
-        if variable.mentioned is None or meaning in variable.mentioned:
-            return variable.values[meaning]
-        if len(variable.values) < len(variable.events):
-            return len(variable.events) - 1  # any other value
-        return 2 * bisect_left(sorted(variable.mentioned), meaning)  # gaps and points take turns
+def _visible(cell: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(cell.split())))
+
+
+def _position(variable: Variable, points: list[Fraction], meaning: Meaning) -> int | None:
+    if meaning is None:
+        return None
+    if variable.mentioned is None or meaning in variable.mentioned:
+        return variable.values[meaning]
+    if isinstance(meaning, str) or len(variable.values) < len(variable.events):
+        return len(variable.events) - 1  # any other value
+    return 2 * bisect_left(points, meaning)  # gaps and points take turns

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-Meaning: TypeAlias = (
-    Fraction | str | None
-)  # a number, a name in one case without spaces, or a blank
+# A number, a name in one case without spaces, or a blank.
+Meaning: TypeAlias = Fraction | str | None
 
+_UNSEEN = re.compile(r"[\s\x00-\x1f\xad\u200b-\u200f\u2060\ufeff]+")
 _BLANKS = frozenset(
     ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "-", "–", "—", "?", ".")
 )
@@ -29,18 +30,27 @@ class Ambiguous(ValueError):
 
 def plain(cell: str) -> str:
     text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
-    return "".join(text.split()).casefold()
+    return _UNSEEN.sub("", text).casefold()
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell is more than a number, a truth value or a blank."""
+    text = plain(cell)
+    return not (text in _BLANKS or text in TRUTHS or _numeral(text))
+
+
+def _numeral(text: str) -> re.Match[str] | None:
+    return _NUMERAL.fullmatch(text.translate(_DECORATION))
 
 
 def meanings(cells: Collection[str], separator: str) -> dict[str, Meaning]:
     """Raises `Ambiguous` with the cell at fault."""
-    texts = {cell: text for cell in cells if (text := plain(cell)) not in _BLANKS}
+    texts = {cell: plain(cell) for cell in cells}
+    # Beside a plus, a minus is a test's result.
+    blanks = _BLANKS - {"-"} if "+" in texts.values() else _BLANKS
+    texts = {cell: text for cell, text in texts.items() if text not in blanks}
     found: dict[str, Meaning] = dict.fromkeys(cells)
-    numerals = {
-        cell: m
-        for cell, text in texts.items()
-        if (m := _NUMERAL.fullmatch(text.translate(_DECORATION)))
-    }
+    numerals = {cell: match for cell, text in texts.items() if (match := _numeral(text))}
     has_comma = _has_decimal_comma({cell: match[2] for cell, match in numerals.items()}, separator)
     for cell, text in texts.items():
         number = _number(numerals[cell], has_comma) if cell in numerals else None
@@ -83,8 +93,9 @@ def _has_decimal_comma(numerals: dict[str, str], separator: str) -> bool:
 
 def _number(match: re.Match[str], has_comma: bool) -> Fraction | None:
     sign, digits, exponent, percent = match.groups()
-    ways = [way for way in (has_comma, not has_comma) if _is_numeral(digits, way)]
-    if not ways:
+    is_comma = next((way for way in (has_comma, not has_comma) if _is_numeral(digits, way)), None)
+    if is_comma is None:
         return None
-    bare = (digits.translate(_SWAP) if ways[0] else digits).replace(",", "").rstrip(".")
-    return Fraction(f"{sign}{bare}e{exponent or 0}") / (100 if percent else 1)
+    bare = (digits.translate(_SWAP) if is_comma else digits).replace(",", "").rstrip(".")
+    number = Fraction(Decimal(f"{sign}{bare}e{exponent or 0}"))
+    return number / 100 if percent else number

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import cache
+from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from symbayes import files
 from symbayes.errors import ProblemError
@@ -17,8 +19,11 @@ Row: TypeAlias = list[str]
 Progress: TypeAlias = Callable[[int, int], None]  # how much is done, of how much
 BATCH = 500  # rows; small enough to stay in the processor's cache
 _SEPARATORS = ";\t|,"
-_SAMPLE_BYTES = 1 << 16
-_END = "\ue000"  # a last row of our own: an unclosed quotation mark swallows it
+_HEAD_BYTES = 1 << 22  # the encoding is judged from these, so that memory stays small
+_SAMPLE_CHARACTERS = 1 << 16
+_DIGITS = 15  # of a float: those that were typed, without its own error
+_FRAME = "the data"
+_LONE_NUMBER = re.compile(r"\s*(?:[-+]?[0-9.]+(?:,[0-9]+)?)?\s*")
 
 
 @dataclass(frozen=True)
@@ -33,27 +38,33 @@ class Source:
 
 def text_file(path: Path) -> Source:
     with path.open("rb") as file:
-        encoding = files.encoding_of(_telling_part(file), path.name)
+        head = file.read(_HEAD_BYTES)
+    whole_lines = head if len(head) < _HEAD_BYTES else head.rpartition(b"\n")[0]
+    encoding = files.encoding_of(whole_lines, path.name)
     with path.open(encoding=encoding, errors="replace", newline="") as text:
-        separator = _separator(text.read(_SAMPLE_BYTES))
+        separator = _separator(text.read(_SAMPLE_CHARACTERS))
+
+    @cache
+    def check_quotes() -> None:
+        with path.open(encoding=encoding, errors="replace", newline="") as text:
+            if line := _stray_quote(text, separator):
+                raise source.fault(f"a quotation mark on line {line} is never closed.")
 
     def batches(progress: Progress | None) -> Iterator[list[Row]]:
         with path.open("rb") as file, io.TextIOWrapper(file, encoding, newline="") as text:
-            reader = csv.reader(chain(text, [_END]), delimiter=separator, skipinitialspace=True)
+            reader = _reader(text, separator)
             size, line = path.stat().st_size, 0
             try:
                 while batch := list(islice(reader, BATCH)):
-                    if batch[-1] and batch[-1][-1].endswith(_END) and batch.pop() != [_END]:
-                        place = line + sum(map(height, batch)) + 1
-                        raise source.fault(f"a quotation mark on line {place} is never closed.")
+                    if reader.line_num > line + len(batch):  # a cell runs over several lines
+                        check_quotes()
                     line = reader.line_num
                     yield batch
                     if progress:
                         progress(file.tell(), size)
             except csv.Error:
-                raise source.fault(
-                    f"a cell after line {line} has no end. Look for a stray quotation mark."
-                ) from None
+                check_quotes()
+                raise source.fault(f"line {reader.line_num} has a cell that is too long.") from None
             except UnicodeError:
                 raise source.fault(
                     f"the encoding changes after line {line}. Save the file as UTF-8."
@@ -63,22 +74,26 @@ def text_file(path: Path) -> Source:
     return source
 
 
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _stray_quote(lines: Iterable[str], separator: str) -> int | None:
+    """The line of a quotation mark that swallows the rows after it. Within a line one is harmless."""
+    reader = _reader(lines, separator, strict=True)
+    while True:
+        line: int = reader.line_num + 1
+        try:
+            if next(reader, None) is None:
+                return None
+        except csv.Error:
+            if reader.line_num > line:
+                return line
+
+
 def height(row: Row) -> int:
     """How many lines of the file a row takes."""
     return 1 + sum(cell.count("\n") for cell in row)
-
-
-def _telling_part(file: IO[bytes]) -> bytes:
-    """The first stretch of whole lines that is not plain ASCII, so that memory stays small."""
-    first = b""
-    while part := file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES):
-        part = (
-            part[:-1] if len(part) % 2 and part.endswith(b"\n") else part
-        )  # UTF-16 comes in pairs
-        if not part.isascii():
-            return part
-        first = first or part
-    return first
 
 
 def _separator(sample: str) -> str:
@@ -87,13 +102,14 @@ def _separator(sample: str) -> str:
     def fit(separator: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            rows = csv.reader(
-                io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True
-            )
+            rows = _reader(io.StringIO(sample, newline=""), separator)
             widths.update(len(row) for row in islice(rows, 200) if any(row))
         width, count = max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))
         return count if width > 1 else 0
 
+    first, *rest = sample.strip().splitlines()[:200] or [""]
+    if "," not in first and "," in sample and all(map(_LONE_NUMBER.fullmatch, rest)):
+        return ";"  # one column, with decimal commas
     # Decimal commas line up as well as separators do, so a comma must beat the others outright.
     best = max(_SEPARATORS, key=fit)
     return best if fit(best) else ","
@@ -106,7 +122,10 @@ def workbook(path: Path) -> Source:
     def batches(progress: Progress | None) -> Iterator[list[Row]]:
         try:
             with CalamineWorkbook.from_path(path) as book:
-                sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
+                sheets = (
+                    book.get_sheet_by_name(name, load_merged_cells=False)
+                    for name in book.sheet_names
+                )
                 sheet = next((sheet for sheet in sheets if sheet.height), None)
                 yield from _in_batches(sheet.iter_rows(), sheet.height, progress) if sheet else ()
         except CalamineError:
@@ -120,33 +139,44 @@ def workbook(path: Path) -> Source:
 
 def frame(data: Any) -> Source:
     """A pandas or Polars frame, or a list of dicts."""
-    if hasattr(data, "columns"):
-        header, size = list(data.columns), len(data)
+    if hasattr(type(data), "collect"):  # a lazy Polars frame
+        data = data.collect()
+    if hasattr(data, "itertuples") and any(data.index.names):  # as `groupby` leaves its keys
+        data = data.reset_index([n for n in data.index.names if n and n not in data.columns])
+    if not hasattr(data, "columns"):
+        return _records(data)
+    # Widened to a Python float, a float32's 0.1 would be more than 0.1.
+    digits = [7 if str(kind).lower() == "float32" else _DIGITS for kind in data.dtypes]
 
-        def rows() -> Iterator[Any]:
-            is_polars = hasattr(data, "iter_rows")
-            yield from data.iter_rows() if is_polars else data.itertuples(index=False, name=None)
-    else:
-        records = list(data) if hasattr(data, "__iter__") else [data]
-        if not all(isinstance(record, Mapping) for record in records):
-            raise ProblemError(
-                "data", "Pass the data as a pandas or Polars frame, or as a list of dicts."
-            )
-        header, size = (
-            list(dict.fromkeys(key for record in records for key in record)),
-            len(records),
+    def batches(progress: Progress | None) -> Iterator[list[Row]]:
+        is_polars = hasattr(data, "iter_rows")
+        rows = data.iter_rows() if is_polars else data.itertuples(index=False, name=None)
+        return _in_batches(chain([data.columns], rows), len(data), progress, digits)
+
+    return Source(_FRAME, batches)
+
+
+def _records(data: Any) -> Source:
+    records = list(data) if isinstance(data, Iterable) else [data]
+    if not all(isinstance(record, Mapping) for record in records):
+        raise ProblemError(
+            "data", "Pass the data as a pandas or Polars frame, or as a list of dicts."
         )
+    header = list(dict.fromkeys(key for record in records for key in record))
 
-        def rows() -> Iterator[Any]:
-            yield from (map(record.get, header) for record in records)
+    def batches(progress: Progress | None) -> Iterator[list[Row]]:
+        rows = (map(record.get, header) for record in records)
+        return _in_batches(chain([header], rows), len(records), progress)
 
-    return Source("the data", lambda progress: _in_batches(chain([header], rows()), size, progress))
+    return Source(_FRAME, batches)
 
 
-def _in_batches(rows: Iterator[Any], size: int, progress: Progress | None) -> Iterator[list[Row]]:
+def _in_batches(
+    rows: Iterator[Any], size: int, progress: Progress | None, digits: Iterable[int] = ()
+) -> Iterator[list[Row]]:
     done = 0
     while batch := [
-        [cell if type(cell) is str else _text(cell) for cell in row] for row in islice(rows, BATCH)
+        list(map(_text, row, digits or repeat(_DIGITS))) for row in islice(rows, BATCH)
     ]:
         yield batch
         done += len(batch)
@@ -154,7 +184,7 @@ def _in_batches(rows: Iterator[Any], size: int, progress: Progress | None) -> It
             progress(min(done, size), size)
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, digits: int) -> str:
     if isinstance(cell, float):
-        return format(cell, ".15g")  # the digits that were typed, without the float's own error
+        return f"{cell:.{digits}g}"
     return "" if cell is None else str(cell)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from symbayes.errors import ProblemError
 from symbayes.tables import sources
+from symbayes.tables.header import header_position
 from symbayes.tables.sources import Progress, Row, Source
 
 __all__ = ["Progress", "Table", "from_frame", "open_table"]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -23,20 +25,26 @@ class Table:
 
     def batches(self, progress: Progress | None = None) -> Iterator[list[Row]]:
         """Rows as wide as the header. Empty rows and repeats of the header are left out."""
-        width, raw_header = len(self.header), None
+        width, repeats = len(self.header), list[Row]()
         for batch in self.source.batches(progress):
-            if raw_header is None:
-                raw_header, batch = batch[self.above - 1], batch[self.above :]
+            if not repeats:  # files joined end to end repeat the header, and any byte-order mark
+                raw, batch = batch[self.above - 1], batch[self.above :]
+                repeats = [raw, ["\ufeff" + raw[0], *raw[1:]]]
             rows = list(filter(any, batch))
-            if raw_header in rows:
-                rows = [row for row in rows if row != raw_header]
+            if any(repeat in rows for repeat in repeats):
+                rows = [row for row in rows if row not in repeats]
             if set(map(len, rows)) - {width}:
                 rows = [self._fitted(row) for row in rows if any(map(str.strip, row))]
             yield rows
 
+    @cached_property
+    def _padded_width(self) -> int:
+        """Empty cells to spare are padding if most rows have them. In one row, cells have slipped."""
+        return mode(map(len, self.sample)) if self.sample else len(self.header)
+
     def _fitted(self, row: Row) -> Row:
         width = len(self.header)
-        if len(row) < width or any(map(str.strip, row[width:])):
+        if len(row) not in (width, self._padded_width) or any(map(str.strip, row[width:])):
             count = f"{len(row)} cell{'s' * (len(row) != 1)}"
             advice = "Look for a missing or an extra separator, or delete the line if it is a note."
             raise self.fault(row.__eq__, f"has {count}, but the header has {width}. {advice}")
@@ -72,29 +80,13 @@ def from_frame(data: Any) -> Table:
 
 def _table(source: Source, is_heading: Callable[[str], bool] | None) -> Table:
     rows = next(source.batches(None), [])
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if not any(filled):
+    if not any(cell.strip() for row in rows for cell in row):
         raise source.fault("there is nothing in it.")
-    position = 0
-    if is_heading:
-        # A title fills fewer cells than the header, which may itself leave one blank over row numbers.
-        counts = sorted(filter(None, filled))
-        usual = counts[len(counts) * 3 // 4]
-        full = [
-            i
-            for i, count in enumerate(filled[:_TITLE_ROWS])
-            if count >= max(usual - 1, min(usual, 2))
-        ]
-        named = [
-            i
-            for i in range(min(len(rows), _TITLE_ROWS))
-            if filled[i] >= min(usual, 2) and any(map(is_heading, rows[i]))
-        ]
-        position = (named or full or [filled.index(max(filled))])[0]
+    position = header_position(rows, is_heading) if is_heading else 0
     header = [cell.strip() for cell in rows[position]]
-    while not header[-1]:
+    while header and not header[-1]:
         header.pop()
-    below = [row for row in rows[position + 1 :] if any(row)]
-    return Table(
-        source, tuple(header), position + 1, [row for row in below if len(row) >= len(header)]
-    )
+    if not header:
+        raise source.fault("the columns have no names.")
+    sample = [row for row in rows[position + 1 :] if any(row) and len(row) >= len(header)]
+    return Table(source, tuple(header), position + 1, sample)

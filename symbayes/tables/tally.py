@@ -1,9 +1,10 @@
 """Counts the combinations of values in a few columns, in one pass and without keeping any row."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from fractions import Fraction
 from operator import itemgetter
 
 from symbayes import limits
@@ -13,6 +14,9 @@ from symbayes.tables.sources import Progress, Row
 from symbayes.tables.table import Table
 
 _TOTALS = frozenset(("total", "totals", "grandtotal", "sum", "total:"))
+_MARGINS = _TOTALS | {"all"}
+_DELETE = "looks like a row of totals. Delete it, and any others."
+_LOWER, _SPACING = bytes(range(256)).lower(), bytes(range(33))
 
 
 @dataclass(frozen=True)
@@ -43,34 +47,52 @@ def _pass(
     table: Table, columns: list[int], values: Collection[str], progress: Progress | None
 ) -> Tally | set[int]:
     """The tally; or, as soon as one turns up, a further column that holds one of the values."""
-    others = (
-        [column for column in range(len(table.header)) if column not in columns] if values else []
-    )
-    pick, pick_others = itemgetter(*columns), itemgetter(*others or [0], *others[:1] or [0])
-    needles = [f"\0{value}\0" for value in values]
+    others = [column for column in range(len(table.header)) if column not in columns]
     counts: Counter[tuple[str, ...] | str] = Counter()
     last: Row = []
-    for rows in table.batches(progress):
-        counts.update(map(pick, rows))
-        last = rows[-1] if rows else last
+    for rows in filter(None, table.batches(progress)):
+        counts.update(map(itemgetter(*columns), rows))
+        last = rows[-1]
         if len(counts) > limits.COMBINATIONS:
             raise too_large(
                 f"The columns used have more than {limits.COMBINATIONS:,} combinations of values."
             )
-        if others:  # one search through the whole batch is far quicker than a look at each cell
-            text = "\0".join(chain([""], *map(pick_others, rows), [""]))
-            text = text.lower().replace(" ", "") if text.isascii() else plain(text)
-            if any(needle in text for needle in needles) and (
-                fresh := _holding(rows, others, values)
-            ):
-                return fresh
-    first = next((plain(cell) for cell in last if cell.strip()), "")
-    if first in _TOTALS and not any(
-        first in map(plain, row) for row in table.sample if row != last
-    ):
-        raise table.fault(
-            lambda row: row[: len(last)] == last, "looks like a row of totals. Delete it."
-        )
+        if _may_hold(rows, others, values) and (fresh := _holding(rows, others, values)):
+            return fresh
+    _refuse_totals(table, last)
     return Tally(
         tuple(columns), {key if isinstance(key, tuple) else (key,): n for key, n in counts.items()}
     )
+
+
+def _may_hold(rows: list[Row], columns: list[int], values: Collection[str]) -> bool:
+    """One search through a whole batch is far quicker than a look at each cell."""
+    if not (columns and values):
+        return False
+    picked = map(itemgetter(*columns), rows)
+    text = f"|{'|'.join(map('|'.join, picked) if columns[1:] else picked)}|"
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).casefold()
+    # Spacing is dropped from both sides, along with all that is not ASCII: a match is only a hint.
+    haystack = _skeleton(text)
+    return any(_skeleton(f"|{value}|") in haystack for value in values)
+
+
+def _skeleton(text: str) -> bytes:
+    return text.encode("ascii", "ignore").translate(_LOWER, _SPACING)
+
+
+def _refuse_totals(table: Table, last: Row) -> None:
+    label = next((plain(cell) for cell in last if cell.strip()), "")
+    is_value = (label in map(plain, row) for row in table.sample if row[: len(last)] != last)
+    if label in _TOTALS and not any(is_value):
+        raise table.fault(lambda row: row[: len(last)] == last, _DELETE)
+
+
+def refuse_margins(table: Table, weight: int, weights: Mapping[str, Fraction]) -> None:
+    """In a table of counts, rows marked `Total` or `All` that weigh as much as the others."""
+    whole = sum(weights.get(row[weight], 0) for row in table.sample)
+    for column in range(len(table.header)):
+        marked = [row for row in table.sample if plain(row[column]) in _MARGINS]
+        if whole and 2 * sum(weights.get(row[weight], 0) for row in marked) == whole:
+            raise table.fault(marked[0].__eq__, _DELETE)
