@@ -1,0 +1,101 @@
+"""A million Titanic-shaped rows, counted by symbayes and by pandas as whole processes."""
+
+import compileall
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import heading, row, shown, verdict
+
+import symbayes
+
+ROWS, RUNS = 1_000_000, 3
+GOAL = 1.5  # times as long as pandas
+HEADER = "PassengerId,Survived,Pclass,Name,Sex,Age,SibSp,Parch,Ticket,Fare,Cabin,Embarked\n"
+QUESTIONS = {
+    "column names": "P(Survived | Sex = female, Pclass = 1) = ?",
+    "a bare value": "P(Survived | female, Pclass = 1) = ?",
+}
+PANDAS = """
+import sys, fractions, pandas
+table = pandas.read_csv(sys.argv[1]{options})
+chosen = table[(table.Sex == "female") & (table.Pclass == 1)]
+print(fractions.Fraction(int(chosen.Survived.sum()), len(chosen)))
+"""
+SCRIPTS = {
+    "pandas": PANDAS.format(options=""),
+    "pandas, told the three columns": PANDAS.format(
+        options=', usecols=["Survived", "Sex", "Pclass"]'
+    ),
+}
+
+
+def passenger(random, number):
+    sex, title = random.choice([("male", "Mr."), ("male", "Mr."), ("female", "Mrs.")])
+    survived = int(random.random() < (0.74 if sex == "female" else 0.19))
+    name = f'"Family{random.randrange(90_000)}, {title} Given{random.randrange(900)}"'
+    age = random.randrange(1, 80) if random.random() < 0.8 else ""
+    cabin = f"C{random.randrange(150)}" if random.random() < 0.23 else ""
+    family = f"{random.randrange(3)},{random.randrange(3)}"
+    ticket = f"{random.randrange(400_000)},{random.randrange(50_000) / 100}"
+    return (
+        f"{number},{survived},{random.choice('1233')},{name},{sex},{age},"
+        f"{family},{ticket},{cabin},{random.choice('SSSCQ')}\n"
+    )
+
+
+def written(path, random, rows):
+    with path.open("w", encoding="utf-8") as file:
+        file.write(HEADER)
+        file.writelines(passenger(random, number) for number in range(1, rows + 1))
+    return path
+
+
+def once(arguments):
+    """Seconds by the clock, peak megabytes, and the output."""
+    # A child's peak starts from its parent's, so a small process in between does the measuring.
+    watcher = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"
+    )
+    command = [sys.executable, "-S", "-c", watcher, sys.executable, *map(os.fspath, arguments)]
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / unit, done.stdout
+
+
+def ours(path, question):
+    return ["-m", "symbayes", "solve", f"data: {path}\n{question}", "--format", "json"]
+
+
+def value(output):
+    return json.loads(output)["answers"][0]["value"] if output.startswith("{") else output.strip()
+
+
+def beside_pandas(random, _files):
+    # An installed package has its bytecode; a checkout may not.
+    compileall.compile_dir(Path(symbayes.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        large = written(Path(folder, "large.csv"), random, ROWS)
+        small = written(Path(folder, "small.csv"), random, ROWS // 10)
+        commands = {name: lambda path, s=s: ["-c", s, path] for name, s in SCRIPTS.items()}
+        commands |= {name: lambda path, q=q: ours(path, q) for name, q in QUESTIONS.items()}
+        # In turns, so that a busy spell falls on all alike.
+        rounds = [{n: once(command(large)) for n, command in commands.items()} for _ in range(RUNS)]
+        less = {name: once(command(small))[1] for name, command in commands.items()}
+    assert len({value(run[2]) for runs in rounds for run in runs.values()}) == 1
+    times = {name: statistics.median(runs[name][0] for runs in rounds) for name in commands}
+    heading("a million rows", "time", "to pandas", "peak", "peak at 100,000 rows", "goal")
+    for name in commands:
+        ratio, peak = times[name] / times["pandas"], rounds[0][name][1]
+        met = verdict(ratio <= GOAL and peak <= 1.2 * less[name]) if name in QUESTIONS else ""
+        label = f"symbayes, {name}" if name in QUESTIONS else name
+        row(
+            label, shown(times[name]), f"{ratio:.2f}", f"{peak:.0f} MB", f"{less[name]:.0f} MB", met
+        )
