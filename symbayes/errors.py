@@ -36,6 +36,15 @@ class ProblemError(Exception):
             else ProblemError(self.kind, self.message, (line,), source, column)
         )
 
+    def within(self, file: str) -> "ProblemError":
+        """This error, naming its file, for a command that reads several."""
+        message = (
+            f"{file}: {self.message}"
+            if file and not self.message.startswith(file)
+            else self.message
+        )
+        return ProblemError(self.kind, message, self.lines, self.source, self.column)
+
     def to_dict(self) -> dict[str, dict[str, object]]:
         error: dict[str, object] = {
             "kind": self.kind,

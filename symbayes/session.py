@@ -65,7 +65,7 @@ class Session:
         if population is None:
             return engine.answer(question)
         result = (
-            engine.answer(question)
+            engine.answer(engine.problem.questions[0])
             if population.total
             else Result(question, NotDefined(), zero=TOTAL)
         )

@@ -282,7 +282,6 @@ def test_a_table_of_counts() -> None:
     assert "line 3 looks like a row of totals" in refusal(margins, asked, "Freq")
 
 
-@pytest.mark.xfail(reason="Session.answer asks the question as typed, not the populated one")
 def test_naive_bayes_passes_over_a_value_with_no_rows_left() -> None:
     table = "H,A,B\nx,1,1\nx,0,1\ny,1,0\ny,1,1\ny,0,0\nz,,1\n"
     x, y = Fraction(2, 5) * Fraction(1, 2), Fraction(3, 5) * Fraction(2, 3) * Fraction(1, 3)

@@ -2,7 +2,7 @@
 
 import click
 
-from symbayes.cli import checking, solving
+from symbayes.cli import checking, grades, sheets, solving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -14,3 +14,5 @@ def main() -> None:
 main.add_command(solving.solve)
 main.add_command(solving.prove)
 main.add_command(checking.check)
+main.add_command(sheets.sheet)
+main.add_command(grades.grade)

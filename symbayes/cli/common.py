@@ -138,6 +138,18 @@ def emit(content: str | bytes, path: Path | None) -> None:
         ) from None
 
 
+def emit_all(contents: Mapping[Path | None, str | bytes]) -> None:
+    """Several outputs, of which none is touched unless all can be written."""
+    for path in filter(None, contents):
+        place = path if path.exists() else path.parent
+        if not os.access(place, os.W_OK):
+            raise ProblemError(
+                "data", f"Cannot write {path}: it is read-only, or its folder does not exist."
+            )
+    for target, content in contents.items():
+        emit(content, target)
+
+
 def spare(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
     for source, output in product(filter(None, inputs), filter(None, outputs)):
         with suppress(OSError):  # one of them does not exist

@@ -72,6 +72,7 @@ class Source:
     statements: tuple[Statement, ...]
     lines: tuple[str, ...]
     notation: dict[str, str] = field(default_factory=dict)
+    spans: tuple[tuple[int, int], ...] = ()  # the columns that each statement takes on its line
 
     def only(self, lines: set[int]) -> "Source":
         return replace(self, statements=tuple(s for s in self.statements if s.line in lines))
@@ -88,21 +89,24 @@ def parse(text: str, last_is_claim: bool = False) -> Source:
     lines = _LINE_BREAK.split(unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
     statements: list[Statement] = []
     notation: dict[str, str] = {}
+    spans: list[tuple[int, int]] = []
     for number, source in enumerate(lines, 1):
         if source:
-            statements += _line(Cursor(source, number, notation))
+            statements += _line(Cursor(source, number, notation), spans)
     if last_is_claim and statements and isinstance(last := statements[-1], Claims):
         asks = any(isinstance(statement, Question) for statement in statements)
         statements[-1] = last if asks else Prove(last.links, last.line)
-    return Source(tuple(statements), tuple(lines), notation)
+    return Source(tuple(statements), tuple(lines), notation, tuple(spans))
 
 
-def _line(cursor: Cursor) -> list[Statement]:
+def _line(cursor: Cursor, spans: list[tuple[int, int]]) -> list[Statement]:
     statements: list[Statement] = []
     while cursor.text not in ("", "#"):
         if cursor.accept("end"):
             continue
-        statements += _statement(cursor)
+        start, found = cursor.starts[cursor.at], _statement(cursor)
+        statements += found
+        spans += [(start, cursor.starts[cursor.at])] * len(found)
         # A textbook joins givens with commas, and ends them with a full stop.
         joined = isinstance(statements[-1], Claims | Find | Let) and cursor.accept(",")
         if not (cursor.accept("and") or joined or cursor.accept(".")) and cursor.kind != "end":

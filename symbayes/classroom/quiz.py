@@ -1,0 +1,109 @@
+"""Numerical quiz questions, whatever the system that imports them."""
+
+import decimal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symbayes.algebra.exact import symbols_of
+from symbayes.checking import marker_for
+from symbayes.classroom.quiz_html import QuizHtml
+from symbayes.classroom.screening import Window, mistaken_values, window
+from symbayes.classroom.sheets import asking, setting
+from symbayes.classroom.template import Template, sheet_id
+from symbayes.classroom.variants import Dealer
+from symbayes.errors import ProblemError
+from symbayes.homework.feedback import explanation
+from symbayes.outcome import Exact
+from symbayes.problem import Question, Supply
+from symbayes.render.document import Paragraph
+from symbayes.render.page import Style, solutions
+from symbayes.render.setup import filled
+from symbayes.session import Session
+from symbayes.solution import Solution, solved
+
+_FORM = "Answer with a decimal, to at least three significant figures. Do not type a fraction or a % sign."
+
+
+@dataclass(frozen=True)
+class QuizQuestion:
+    name: str
+    text: str  # HTML, like the feedback
+    right: Window
+    mistakes: tuple[tuple[Window, str], ...]
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The variants of one question, of which each student draws one."""
+
+    name: str
+    questions: tuple[QuizQuestion, ...]
+
+
+def pools(dealers: Sequence[Dealer], style: Style, method: str | None) -> Iterator[Pool]:
+    for position, dealer in enumerate(dealers, 1):
+        problem = dealer.solution(next(iter(dealer.dealt))).session.problem
+        title = (f"{position}. " if len(dealers) > 1 else "") + (
+            filled(problem, problem.title) or dealer.template.name or "Problem"
+        )
+        for number in range(1, len(problem.questions) + 1):
+            name = title + f", question {number}" * (len(problem.questions) > 1)
+            alone = ((index, _alone(dealer, index, number, method)) for index in dealer.dealt)
+            yield Pool(
+                name,
+                tuple(
+                    _question(dealer.template, index, number, name, s, style) for index, s in alone
+                ),
+            )
+
+
+def _alone(dealer: Dealer, index: int, number: int, method: str | None) -> Solution:
+    """Solved by itself, so that its feedback neither cites nor gives away another question."""
+    solution = dealer.solution(index)
+    if len(solution.results) == 1:
+        return solution
+    source = solution.session.source
+    asked = [statement for statement in source.statements if isinstance(statement, Question)][
+        number - 1
+    ]
+    kept = tuple(s for s in source.statements if not isinstance(s, Question) or s is asked)
+    return solved(
+        Session(replace(source, statements=kept), Supply(dealer.template.folder), method=method)
+    )
+
+
+def _question(
+    template: Template, index: int, number: int, name: str, solution: Solution, style: Style
+) -> QuizQuestion:
+    problem, (result,) = solution.session.problem, solution.results
+    if not isinstance(result.outcome, Exact) or symbols_of(result.outcome.value):
+        message = "A quiz question needs one number for its answer, and this has none. Use a sheet for it."
+        raise ProblemError("data", message, (result.question.line,))
+    html, marker = QuizHtml(style.notation(problem)), marker_for(solution)
+    right = window(marker.facts.at(result.outcome.value))
+    label = f"Variant {sheet_id([template], [index])}, question {number}"
+    mistakes = {
+        finding.value: (window(finding.value), html.page([Paragraph(explanation(finding))]))
+        for finding in reversed(mistaken_values(marker))
+        if finding.value is not None and finding.value not in right
+    }
+    text = [
+        *setting(problem),
+        Paragraph((*asking(problem, result.question), f" {_FORM}")),
+        Paragraph((f"{label}.",)),
+    ]
+    return QuizQuestion(
+        f"{name} ({label.split(',')[0]})",
+        html.page(text),
+        right,
+        tuple(sorted(mistakes.values(), key=lambda pair: pair[0].tolerance)),
+        html.page(solutions(problem, solution.results, style)),
+    )
+
+
+def figure(value: Fraction, rounding: str = decimal.ROUND_HALF_EVEN) -> str:
+    """Fourteen significant digits, written out in full."""
+    context = decimal.Context(prec=14, rounding=rounding)
+    return format(context.divide(value.numerator, value.denominator).normalize(context), "f")
