@@ -65,7 +65,8 @@ class Illustration:
         counts = self._counts()
         if chart.wants_table and not chart.is_counted:
             counts = None
-        is_enough = tree or (counts and chart.is_counted)
+        # Some formats cannot draw, so a tree alone is never enough.
+        is_enough = counts and (tree or chart.is_counted)
         joint = self._joint(subject) if chart.wants_table or not is_enough else None
         is_update = (
             chart.asked is not None
@@ -167,7 +168,7 @@ class Illustration:
             share = (" is the share of the ", *column, " column that is in the ", *row, " row.")
             caption = (*subject, *share)
         elif len(chart.marked) > 1:
-            caption = (*subject, " is the sum of the bold cells.")
+            caption = (*subject, " is the sum of the cells in ", *named(chart.event), ".")
         opening = Paragraph(
             ("Each cell is the chance of its row and its column together.",), "As a table."
         )

@@ -1,6 +1,7 @@
 """Values as a reader sees them. They are exact until here, and rounding is always marked."""
 
 from fractions import Fraction
+from math import floor
 from typing import Literal, TypeAlias
 
 import sympy
@@ -13,6 +14,7 @@ from symbayes.algebra.written import written
 Look: TypeAlias = Literal["fraction", "decimal", "percent"]
 _LONGEST_DECIMAL = 16  # places
 _LONGEST_FRACTION = 80  # bits
+_WORKING_FIGURES = 60
 _MOST_ZEROS = 6  # before scientific notation
 
 
@@ -58,12 +60,13 @@ def shown(value: Value, look: Look) -> Formula:
 
 
 def _nearest(value: Value, count: int) -> int:
-    scaled = value * Fraction(10) ** count + Fraction(1, 2)
-    return (
-        scaled.numerator // scaled.denominator
-        if isinstance(scaled, Fraction)
-        else int(sympy.floor(scaled))
-    )
+    """The value times 10^count, rounded. SymPy's floor is slow, so it settles only near ties."""
+    if isinstance(value, Fraction):
+        return floor(value * Fraction(10) ** count + Fraction(1, 2))
+    near = Fraction(sympy.Rational(value.evalf(_WORKING_FIGURES))) * Fraction(10) ** count
+    if near < 10 ** (_WORKING_FIGURES - 20) and abs(near % 1 - Fraction(1, 2)) > Fraction(1, 10**9):
+        return floor(near + Fraction(1, 2))
+    return int(sympy.floor(value * Fraction(10) ** count + Fraction(1, 2)))
 
 
 def _zeros(size: Value) -> int:

@@ -79,7 +79,17 @@ class Writer:
         return "<wbr>".join(f"{opening}{piece}</math>" for piece in pieces)
 
     def _text(self, spans: Sequence[Span]) -> str:
-        return "".join(map(self._span, spans))
+        """Browsers break a line after any formula, so its punctuation is tied to it."""
+        parts: list[str] = []
+        for part in map(self._span, spans):
+            if parts and parts[-1].endswith("</math>") and part[:1] in tuple(".,:;)"):
+                before, gap, last = parts[-1].rpartition("<wbr>")
+                parts[-1], part = (
+                    f'{before}{gap}<span class="tied">{last}{part[0]}</span>',
+                    part[1:],
+                )
+            parts.append(part)
+        return "".join(parts)
 
     def _span(self, span: Span) -> str:
         if isinstance(span, str):
@@ -107,7 +117,7 @@ class Writer:
                 yield self._paragraph(lead, self._text(text))
             case Formulas(lead, items):
                 spans = (
-                    f'<span class="given">{self.maths(item)}{"," * (i < len(items) - 1)}</span>'
+                    f'<span class="given">{self._text((item, "," * (i < len(items) - 1)))}</span>'
                     for i, item in enumerate(items)
                 )
                 yield self._paragraph(lead, " ".join(spans))
