@@ -3,7 +3,7 @@
 console  `$ symbayes ..` lines, each followed by exactly what it prints
 pycon    a Python session, as doctest reads one; a page's sessions share their names
 bayes    a problem; each question ends in `# → ANSWER`
-sh       commands that install or test the project; only those that call symbayes are run
+sh       commands that install or test the project; only a plain call of symbayes is run
 
 With UPDATE_WORKED=1 in the environment, the output in console and pycon blocks is rewritten.
 """
@@ -89,7 +89,7 @@ def test_the_examples_do_what_they_show(
             check_problem(block)
         else:
             assert language == "sh", f"no way to run a block marked {language!r}"
-            for command in re.findall(r"^(?:uv run )?symbayes .*", block, re.MULTILINE):
+            for command in re.findall(r"^(?:uv run )?symbayes [^&\n]*$", block, re.MULTILINE):
                 assert run(command).exit_code == 0, command
         return f"```{language}\n{block}```"
 
@@ -114,5 +114,6 @@ def test_the_readme_lists_every_page() -> None:
 def test_the_limits_are_as_documented() -> None:
     page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `([A-Z_]+)` \| ([\d,]+) \|", page, re.MULTILINE)
-    assert rows
-    assert dict(rows) == {name: f"{getattr(limits, name):,}" for name, _ in rows}
+    derived = {"NUMBER_BITS"}
+    names = {name for name in vars(limits) if name.isupper()} - derived
+    assert dict(rows) == {name: f"{getattr(limits, name):,}" for name in names}

@@ -86,7 +86,7 @@ SYNTAX = [
 NAME = [
     ("P(rain) = 0.3; P(▸rian) = ?", "No given mentions 'rian'. Did you mean 'rain'?"),
     ("P(A) = P(B); P(▸AB) = ?", "Did you mean 'A and B'?"),
-    ("P(A) = P(B); P(▸Z) = ?", "The events are: A, B"),
+    ("P(A) = P(B); P(▸Z) = ?", "The names are: A, B"),
     ("P(▸Z) = ?", "No given mentions 'Z'"),
     ("P(A) = rate; ▸rat = ?", "Did you mean 'rate'?"),
     ("P(rain) = 0.3; ▸q = ?", "For an event, type P(q)"),

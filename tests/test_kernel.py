@@ -31,6 +31,7 @@ from symbayes.derivation import (
     Comparison,
     Factored,
     Ground,
+    Imagine,
     Law,
     Lemma,
     Rejection,
@@ -42,17 +43,18 @@ from symbayes.derivation import (
     Table,
     Unknown,
 )
-from symbayes.engine import Engine, read
 from symbayes.kernel import Kernel, Rejected
 from symbayes.language import parse, resolve
+from symbayes.options import METHODS
 from symbayes.outcome import Bounds, Decided, Exact, NotDefined, Proved, Refuted, Several
+from symbayes.session import Session
 
 PROBLEMS = {
     "bayes": "P(D) = 5%; P(E | D) = 60%; P(not E | not D) = 99%; P(D | E) = ?",
     "union": "P(A) = 0.3; P(B) = 0.4; P(A or B) = 0.6; P(A | B) = ?",
     "given": "P(A) = 2 P(B); P(B) = 0.2; P(A) = ?",
-    "odds": "odds(D) = 1:9; P(D) = ?",
-    "counts": "total = 50; count(A) = 20; count(A and B) = 5; P(B | A) = ?",
+    "from odds": "odds(D) = 1:9; P(D) = ?",
+    "counted": "total = 50; count(A) = 20; count(A and B) = 5; P(B | A) = ?",
     "symbols": "P(D) = p; P(E | D) = s; P(E | not D) = f; P(D | E) = ?",
     "independence": "independent: A, B; P(A) = 0.3; P(B) = 0.4; P(A and B) = ?",
     "network": "A -> B -> C; P(B | A) = 0.4; P(C | B) = 0.9; P(C | not B) = 0.2; P(C | A) = ?",
@@ -73,6 +75,7 @@ PROBLEMS = {
     "two tables": "P(A) = 0.3; P(B) = 0.4; independent(A, B) = ?",
     "solver": "independent: A, B; P(A) = P(B); prove: P(A and not B) <= 1/4",
 }
+PROBLEMS |= dict.fromkeys(METHODS, PROBLEMS["bayes"])
 NUDGE = Fraction(1, 10**30)
 A, B = map(Name, "AB")
 
@@ -97,7 +100,7 @@ class Case:
 
 @cache
 def derived(name):
-    engine = Engine(read(parse(PROBLEMS[name])))
+    engine = Session(parse(PROBLEMS[name]), method=name if name in METHODS else None).engine
     result = engine.answer(engine.problem.questions[0])
     return Case(engine.problem, tuple(checked.step for checked in result.steps), result.outcome)
 
@@ -184,6 +187,8 @@ def false_fields(step):
                 "target": other_events(step.target),
                 "values": [*each_changed(step.values, nudged), *each_dropped(step.values)],
             }
+        case Imagine():
+            return {"total": [0, -step.total]}
         case Sweep():
             return {
                 "letter": [Letter("other")],
@@ -352,6 +357,20 @@ def test_a_root_is_not_rejected_without_cause():
         mutant = replace(step, roots=step.roots[:1], rejected=(Rejection(step.roots[1], law),))
         with pytest.raises(Rejected, match=reason):
             case.check_step(position, mutant)
+
+
+def test_later_steps_are_held_to_the_imagined_population():
+    case = derived("counts")
+    position, step = case.first(Imagine)
+    others = (*case.steps[:position], Imagine(step.total * 10), *case.steps[position + 1 :])
+    with pytest.raises(Rejected, match="arithmetic"):
+        case.check(steps=others)
+    assert is_rejected(case.check, steps=each_dropped(case.steps)[position])
+
+
+def test_a_population_is_not_imagined_where_the_problem_counts():
+    with pytest.raises(Rejected, match="not free to choose"):
+        derived("counted").check_step(0, Imagine(100))
 
 
 def test_an_unknown_must_be_new():

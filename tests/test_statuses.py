@@ -255,3 +255,80 @@ def test_too_much_work_is_a_limit_that_says_what_to_simplify():
     error = error_of("uniform X: 1..5000\nuniform Y: 1..5000\nP(X * Y > 77) = ?")
     assert (error.kind, error.lines) == ("limit", (3,))
     assert "smaller" in error.message
+
+
+@pytest.mark.parametrize(
+    ("problem", "expected"),
+    [
+        # 2b + b - 10 = 80, so b = 30.
+        ("count(A) = 2 count(B); count(A, B) = 10; count(A or B) = 80; count(A) = ?", "60"),
+        # The likelihood is 1/8, since (1/8) / (1/8 + 1) = 1/9.
+        ("P(F) = 1/2; P(H | F) = (1/2)^n; P(H | not F) = 1; P(F | H) = 1/9; n = ?", "3"),
+        ("P(A) = exp(-l); P(A) = 0.5; l = ?", "log(2)"),
+        # The left side is certain.
+        ("exclusive: A, B; P(not (A and B)) = 2 P(A); P(A) = ?", "1/2"),
+    ],
+)
+def test_unknowns_in_counts_exponents_and_certain_events(problem, expected):
+    assert answer(problem)["value"] == expected
+
+
+def test_a_claim_with_two_conditions_is_proved():
+    assert answer("prove: P(A, B | A) >= P(A, B | A or B)")["status"] == "proved"
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        "independent: A, B; independent(A, B') = ?; independent(A, A or B) = ?",
+        "A -> B; B -> C; independent(A, C | B) = ?; independent(A, C) = ?",
+    ],
+)
+def test_one_independence_question_does_not_disturb_the_next(problem):
+    first, second = symbayes.solve(problem).to_dict()["answers"]
+    assert (first["value"], second["status"]) == ("true", "undetermined")
+
+
+def test_the_chance_in_a_binomial_is_not_negative():
+    # 3p²(1 - p) = 3/8 is (2p - 1)(4p² - 2p - 1) = 0, whose third root is (1 - √5)/4.
+    (found,) = symbayes.solve("P(A) = binomial(2, 3, p); P(A) = 3/8; p = ?").answers
+    assert found.values == (Rational(1, 2), (1 + sqrt(5)) / 4)
+
+
+def test_symbols_in_a_binomial_are_parameters():
+    problem = "P(F) = .5; P(E | F) = binomial(k, n, 1/2); P(E | not F) = binomial(k, n, .75)"
+    value = symbayes.solve(f"{problem}; P(F | E) = ?").answers[0].value
+    for k, n in ((0, 1), (2, 3), (4, 9)):
+        numbers = {symbol: {"k": k, "n": n}[symbol.name] for symbol in value.free_symbols}
+        assert value.subs(numbers) == Rational(2**n, 2**n + 3**k)
+
+
+def test_the_odds_of_a_condition_can_be_anything_positive():
+    entry = answer("P(B | A) = 4/11; odds(A) = ?")
+    assert (entry["status"], entry["low"], entry["high"]) == ("bounds", "0", "oo")
+    assert (entry["low_reached"], entry["high_reached"]) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("problem", "meant"),
+    [
+        ("P(A) = .3; P(B) = .2; P(AB) = .1; P(A | B) = ?", "A and B"),
+        ("P(ill) = .1; P(pos | ill) = .9; P(pos | no ill) = .2; P(ill | pos) = ?", "not ill"),
+    ],
+)
+def test_a_name_that_looks_like_a_compound_gets_a_hint(problem, meant):
+    assert f"If it means “{meant}”" in answer(problem)["hints"][0]
+
+
+@pytest.mark.parametrize(
+    ("problem", "expected"),
+    [
+        ("P(A | B) > P(A); prove: P(B | A) > P(B)", "proved"),
+        ("prove: P(A | A or B) >= P(A)", "proved"),
+        ("exclusive: A, B; P(A) > 0; P(B) > 0; independent(A, B) = ?", "false"),
+    ],
+)
+def test_classic_arguments_have_steps(problem, expected):
+    entry = answer(problem)
+    assert entry.get("value", entry["status"]) == expected
+    assert rules(entry) == ["factor"]

@@ -54,6 +54,13 @@ ANSWERS: dict[str, list[str | tuple[str, str]]] = {
     "symbolic": ["p*s/(p*s + f*(1 - p))"],
     "tea-and-coffee": [("7/10 + 6/10 - 1", "6/10")],
     "titanic-counts": ["38/99", "61/99", "577/891", "233/314"],
+    # Of the 342 who survived and the 549 who did not, 233 and 81 were female, and 136 and 80 were
+    # in first class. So were 94 of the 314 females, and 91 of those survived.
+    "titanic": [
+        *["342/891", "577/891", "233/314", "(233/342) / (314/891)", "91/94", "91/94"],
+        "342/891 * (233/342) / (314/891) * (136/342) / (216/891)",
+        "(233 * 136/342) / (233 * 136/342 + 81 * 80/549)",
+    ],
     "two-tests": ["3600/3619", "72000/6241", "3600/3619"],
 }
 
@@ -97,6 +104,7 @@ def test_the_solution_is_current(name: str, ending: str) -> None:
 def test_the_index_links_to_every_file_and_no_other() -> None:
     index = (WORKED / "README.md").read_text(encoding="utf-8")
     expected = {f"{name}.{ending}" for name in NAMES for ending in ("bayes", "txt", "tex")}
+    expected |= {path.name for path in WORKED.glob("*.csv")}
     assert set(re.findall(r"\]\(([^)/]+)\)", index)) == expected
     assert {path.name for path in WORKED.glob("*.t[ex][xt]")} <= expected
     assert sorted(ANSWERS) == NAMES
