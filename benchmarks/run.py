@@ -4,11 +4,19 @@ import argparse
 from pathlib import Path
 from random import Random
 
+import data
+import pages
 import solving
 
 import symbayes
 
-SECTIONS = {"peers": solving.beside_peers, "alone": solving.alone, "files": solving.files}
+SECTIONS = {
+    "peers": solving.beside_peers,
+    "alone": solving.alone,
+    "files": solving.files,
+    "data": data.beside_pandas,
+    "pages": pages.writing,
+}
 
 
 def main():
