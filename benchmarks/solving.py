@@ -3,11 +3,21 @@
 import json
 import re
 from fractions import Fraction
+from math import isclose
 from random import Random
 
-import peers
-from timing import heading, median_time, row, seconds, shown, verdict
-from workloads import Evidence, Hypotheses
+from timing import (
+    heading,
+    in_turns,
+    median_time,
+    race_heading,
+    race_row,
+    row,
+    seconds,
+    shown,
+    verdict,
+)
+from workloads import Evidence, Hypotheses, fresh
 
 import symbayes
 
@@ -25,29 +35,41 @@ def our_time(problems):
     return median_time(ours, truths, check)
 
 
+def _race(problems):
+    import peers  # only this section needs them installed
+
+    texts = {problem: problem.text() for batch in problems for problem in batch}
+    programs = {problem: peers.problog_text(problem) for problem in texts}
+    works = {
+        "ours": lambda problem: ours(texts[problem])[0]["value"],
+        "sympy": peers.sympy_stats,
+        "sdd": lambda problem: peers.problog("sdd", programs[problem]),
+        "ddnnf": lambda problem: peers.problog("ddnnf", programs[problem]),
+        "lea": peers.lea_exact,
+    }
+
+    def agrees(name, problem, value):
+        if name in ("sdd", "ddnnf"):
+            assert isclose(value, problem.truth(), rel_tol=1e-9), (name, problem, value)
+        else:
+            assert Fraction(value) == problem.truth(), (name, problem, value)
+
+    return in_turns(works, problems, agrees)
+
+
 def beside_peers(random: Random, _files):
-    heading("work", "ours", "peer", "peer's time", "times faster", "goal")
-    for name, kind, size, runs in [
-        ("the drug test", Evidence, 1, 60),
+    _race(fresh(Evidence, random, 2, 1, 1))  # loads what each imports on first use
+    race_heading("text to checked steps")
+    for name, kind, size, turns in [
+        ("the drug test", Evidence, 1, 9),
         ("100 hypotheses", Hypotheses, 100, 5),
         ("5 pieces of evidence", Evidence, 5, 3),
     ]:
-        problems = [kind.draw(random, size) for _ in range(runs * 4)]
-        mine = our_time(problems)
-
-        def agrees(problem, value):
-            assert value == problem.truth()
-
-        theirs = median_time(peers.sympy_stats, problems[:runs], agrees)
-        ratio = theirs / mine
-        row(
-            name,
-            shown(mine),
-            "`sympy.stats`",
-            shown(theirs),
-            f"{ratio:.1f}",
-            f"10: {verdict(ratio >= 10)}",
-        )
+        times = _race(fresh(kind, random, size, turns, 15))
+        compiler = min("sdd", "ddnnf", key=times.get)
+        race_row(name, times["ours"], "`sympy.stats`", times["sympy"], 10)
+        race_row(name, times["ours"], f"ProbLog ({compiler})", times[compiler], 5)
+        race_row(name, times["ours"], "Lea, no steps", times["lea"])
 
 
 def alone(random: Random, _files):

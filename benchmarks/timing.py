@@ -1,15 +1,25 @@
-"""Medians of CPU time, and the table that reports them."""
+"""CPU time and peak memory, and the table that reports them."""
 
 import gc
+import resource
 import statistics
 import time
+import tracemalloc
+
+TURN = 0.1  # seconds
+
+
+def _clock():
+    """The CPU time of this process, and of the programs that it has run."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def seconds(work, *arguments):
     gc.collect()
-    start = time.process_time()
+    start = _clock()
     result = work(*arguments)
-    return time.process_time() - start, result
+    return _clock() - start, result
 
 
 def median_time(work, inputs, check=None):
@@ -23,8 +33,40 @@ def median_time(work, inputs, check=None):
     return statistics.median(times)
 
 
+def in_turns(works, batches, check):
+    """The median time of each named work. They take turns, so that load falls on all alike.
+
+    In its turn, a work goes through one batch of inputs, and a slow one stops early. `check` sees
+    each work's name, input and result.
+    """
+    gc.collect()
+    gc.freeze()  # or each collection would walk every library loaded, and empty the CPU's caches
+    times = {name: [] for name in works}
+    for batch in batches:
+        for name, work in works.items():
+            spent = 0
+            for item in batch:
+                elapsed, result = seconds(work, item)
+                check(name, item, result)
+                times[name].append(elapsed)
+                if (spent := spent + elapsed) > TURN:
+                    break
+    return {name: statistics.median(runs) for name, runs in times.items()}
+
+
+def peak_bytes(work, *arguments):
+    """The most that Python held at once, beyond what it held before."""
+    gc.collect()
+    tracemalloc.start()
+    try:
+        work(*arguments)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
 def shown(elapsed):
-    return f"{elapsed:.2f} s" if elapsed >= 1 else f"{elapsed * 1000:.3g} ms"
+    return f"{elapsed:.2f} s" if elapsed >= 0.9995 else f"{elapsed * 1000:.3g} ms"
 
 
 def heading(*columns):
@@ -37,3 +79,13 @@ def row(*cells):
 
 def verdict(met):
     return "met" if met else "**missed**"
+
+
+def race_heading(work):
+    heading(work, "ours", "peer", "peer's time", "times faster", "goal")
+
+
+def race_row(work, mine, peer, theirs, goal=None):
+    ratio = theirs / mine
+    met = f"{goal}: {verdict(ratio >= goal)}" if goal else "none"
+    row(work, shown(mine), peer, shown(theirs), f"{ratio:.{1 if ratio >= 3 else 2}f}", met)
