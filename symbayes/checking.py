@@ -1,11 +1,15 @@
 """The Python interface to checking an answer."""
 
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
+from threading import RLock
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from symbayes.errors import ProblemError
+from symbayes.homework.chains import Link, Status
 from symbayes.homework.facts import Facts
 from symbayes.homework.feedback import false_part, feedback
 from symbayes.homework.marking import Marked, Marker
@@ -27,7 +31,35 @@ from symbayes.render.page import Style
 from symbayes.render.setup import filled
 from symbayes.solution import Solution, solve
 
-_WORST_FIRST = ("false", "open", "unread", "true")
+_MARKS: dict[Status, str] = {  # the worst first
+    "false": "false",
+    "open": "not fixed by the givens",
+    "unread": "not checked",
+    "true": "true",
+}
+
+
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    text: str
+    status: Status
+    false_part: Text
+    follows: bool  # it is false only because it carries an earlier slip forward
+
+    @classmethod
+    def of(cls, number: int, text: str, links: list[Link]) -> "_Line":
+        statuses = {link.status for link in links}
+        status: Status = next((worst for worst in _MARKS if worst in statuses), "unread")
+        false = [link for link in links if link.status == "false"]
+        follows = bool(false) and all(link.follows for link in false)
+        return cls(number, text, status, false_part(false[0]) if false else (), follows)
+
+    @property
+    def mark(self) -> Text:
+        if self.follows:
+            return ("follows from the slip",)
+        return (Strong("false"),) if self.status == "false" else (_MARKS[self.status],)
 
 
 class Verdict(Printable):
@@ -46,71 +78,69 @@ class Verdict(Printable):
     def _plain(self, text: Text) -> str:
         return UnicodeMath(Style().notation(self._marker.facts.problem), folds=True).plain(text)
 
-    def _lines(self) -> list[tuple[int, str, str, Text, bool]]:
-        """Each line that is not blank: its number, text and status, its false part, and whether that
-        only carries an earlier slip forward."""
-        rows = []
-        for number, text in enumerate(self._marked.lines, 1):
-            links = [link for link in self._marked.links if link.right.line == number]
-            status = min((link.status for link in links), key=_WORST_FIRST.index, default="unread")
-            false = [link for link in links if link.status == "false"]
-            if text.strip():
-                rows.append(
-                    (
-                        number,
-                        text.strip(),
-                        status,
-                        false_part(false[0]) if false else (),
-                        bool(false) and all(link.follows for link in false),
-                    )
-                )
-        return rows
+    def _lines(self) -> list[_Line]:
+        links = defaultdict(list)
+        for link in self._marked.links:
+            links[link.line].append(link)
+        return [
+            _Line.of(number, text.strip(), links[number])
+            for number, text in enumerate(self._marked.lines, 1)
+            if text.strip()
+        ]
 
     def to_dict(self) -> dict[str, Any]:
-        lines = [
-            {"line": number, "text": text, "status": status}
-            | ({"false_part": self._plain(part), "follows": follows} if part else {})
-            for number, text, status, part, follows in self._lines()
-        ]
         return {
             "verdict": self.verdict,
             "mistakes": list(self.mistakes),
             "first_bad_line": self.first_bad_line,
             "feedback": self.feedback,
             "value": self._marked.value or None,
-            "lines": lines,
+            "lines": [self._line_data(line) for line in self._lines()],
         }
+
+    def _line_data(self, line: _Line) -> dict[str, Any]:
+        data = {"line": line.number, "text": line.text, "status": line.status}
+        if line.false_part:
+            data |= {"false_part": self._plain(line.false_part), "follows": line.follows}
+        return data
 
     def _document(self, style: Style) -> Document:
         problem = self._marker.facts.problem
         title = Title(filled(problem, problem.title), "Marked working")
-        blocks: list[Block] = [
+        blocks = (
             title,
             Paragraph((*asked(self._marker.result.question),), "Question:"),
-        ]
-        if self._marked.links:
-            rows = [
-                ((str(number),), (Verbatim(text),), _mark(status, follows), () if follows else part)
-                for number, text, status, part, follows in self._lines()
-            ]
-            blocks.append(
-                Grid((("Line",), ("Working",), ("Mark",), ()), tuple(rows), word_columns=4)
-            )
-        elif self._marked.lines:
-            blocks.append(
-                Paragraph((Verbatim(" ".join(self._marked.lines).strip()),), "Answer given:")
-            )
-        blocks.append(Box(f"{self.verdict.capitalize()}.", feedback(self._marked)))
-        return Document(title.text or title.kind, tuple(blocks), style.notation(problem))
+            self._working(),
+            Box(f"{self.verdict.capitalize()}.", feedback(self._marked)),
+        )
+        return Document(title.text or title.kind, blocks, style.notation(problem))
+
+    def _working(self) -> Block:
+        lines = self._lines()
+        if not self._marked.links:
+            text = " ".join(line.text for line in lines)
+            return Paragraph((Verbatim(text) if text else "none",), "Answer given:")
+        rows = tuple(((str(line.number),), (Verbatim(line.text),), line.mark) for line in lines)
+        return Grid((("Line",), ("Working",), ("Mark",)), rows, word_columns=3)
 
 
-def _mark(status: str, follows: bool) -> Text:
-    if status == "false":
-        return ("follows from the slip",) if follows else (Strong("false"),)
-    return ({"true": "true", "open": "not fixed by the givens", "unread": "not checked"}[status],)
+class _Markers:
+    """A solution's markers. They share its engine, and so one lock."""
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        self._made: dict[int, Marker] = {}
+
+    def get(self, solution: Solution, index: int) -> Marker:
+        with self._lock:
+            if index not in self._made:
+                result = solution.results[index]
+                engine = solution.session.engine_for(result.question)
+                self._made[index] = Marker(Facts(engine, result.question, self._lock), result)
+            return self._made[index]
 
 
-_MARKERS: WeakKeyDictionary[Solution, dict[int, Marker]] = WeakKeyDictionary()
+_MARKERS: WeakKeyDictionary[Solution, _Markers] = WeakKeyDictionary()
 
 
 def marker_for(solution: Solution, question: int | None = None) -> Marker:
@@ -118,14 +148,7 @@ def marker_for(solution: Solution, question: int | None = None) -> Marker:
     count = len(solution.results)
     if question is not None and not 1 <= question <= count:
         raise ProblemError("name", f"There is no question {question}: the problem has {count}.")
-    index, markers = (question or count) - 1, _MARKERS.setdefault(solution, {})
-    if index not in markers:
-        result = solution.results[index]
-        markers.setdefault(
-            index,
-            Marker(Facts(solution.session.engine_for(result.question), result.question), result),
-        )
-    return markers[index]
+    return _MARKERS.setdefault(solution, _Markers()).get(solution, (question or count) - 1)
 
 
 def check(

@@ -1,19 +1,21 @@
 """What is true in a problem, as a student's lines ask for it. Every answer is remembered."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, islice, product
+from itertools import combinations, islice
 from math import prod
-from threading import RLock
+from typing import Any
 
 import sympy
 
-from symbayes.algebra.diagram import ALWAYS, NEVER, opposite
-from symbayes.algebra.exact import Point, Undefined, Value, at, symbols_of
+from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
+from symbayes.algebra.exact import Point, Undefined, Value, at, bits, symbols_of
 from symbayes.algebra.names import fold
 from symbayes.algebra.nodes import (
+    SURE,
+    Call,
     Formula,
     Letter,
     Name,
@@ -22,27 +24,30 @@ from symbayes.algebra.nodes import (
     Quantity,
     Relation,
     Series,
+    Typed,
     find,
     letters,
+    outside_events,
     quantities,
 )
 from symbayes.algebra.space import Measure
 from symbayes.engine import Engine
 from symbayes.errors import ProblemError
 from symbayes.model.witness import sample_points
-from symbayes.outcome import Bounds, Exact, NotDefined
+from symbayes.outcome import Bounds, End, Exact
 from symbayes.problem import Question, subjects
 
-_GROWING = (Power, Series)
-_DIGITS = 80  # to which an irrational number is taken
-_MOST_NAMES, _MOST_OUTCOMES = 12, 2_000
-_QUICK, _SLOW = 1, 12  # what a new quantity costs, against an answer's allowance
+DIGITS = 80  # to which an irrational number is taken
+_MOST_NAMES = 12  # in one quantity
+_OUTCOMES_PER_COST = 300
+_MOST_GIVENS, _MOST_FAMILIAR = 200, 10
+_CHEAP_FUNCTIONS = ("max", "min", "mod", "abs", "floor", "ceiling")
 
 
 def rational(value: Value) -> Fraction:
     if isinstance(value, Fraction):
         return value
-    digits = value.evalf(_DIGITS)
+    digits = value.evalf(DIGITS)
     if not digits.is_real:
         raise Undefined("it is not a real number")
     ratio = sympy.Rational(digits)
@@ -51,27 +56,29 @@ def rational(value: Value) -> Fraction:
 
 @dataclass(frozen=True)
 class Truth:
-    """A quantity's value; or, if the givens leave it open, the range that it lies in."""
+    """A formula's value; or, if the givens leave it open, the range that it lies in."""
 
     value: Value | None = None
     low: Fraction | None = None
     high: Fraction | None = None
-    is_undefined: bool = False
 
 
 class Facts:
-    def __init__(self, engine: Engine, question: Question) -> None:
+    """The engine's tables are not made for threads, so all who share one share a re-entrant lock."""
+
+    def __init__(
+        self, engine: Engine, question: Question, lock: AbstractContextManager[Any]
+    ) -> None:
         self.engine, self.problem, self.space = engine, engine.problem, engine.problem.space
-        self.lock = RLock()  # the planner's tables are not made for threads
+        self.lock = lock
         self._asked = [*subjects(question)]
         self._truths: dict[Measure | Formula, Truth] = {}
         asked = [letter for node in self._asked for letter in letters(node)]
-        lets = [
-            let.letter for let in self.problem.lets if fold(let.letter.text) in self.space.constants
-        ]
-        self.symbols = {
-            fold(letter.text): letter for letter in (*self.problem.letters, *asked, *lets)
-        }
+        lets = [x.letter for x in self.problem.lets if fold(x.letter.text) in self.space.constants]
+        self.symbols = {fold(x.text): x for x in (*self.problem.letters, *asked, *lets)}
+        self._own_quantities = {q for node in self._asked for q in quantities(node)}
+        self._own_comparisons = {c for node in self._asked for c in find(node, Relation)}
+        self._stated = {g.stated.measure: g.stated.value for g in self.problem.givens if g.stated}
 
     @cached_property
     def points(self) -> list[Point]:
@@ -80,99 +87,82 @@ class Facts:
             return [{}]
         with self.lock:
             first = dict(self.engine.parameters.point)
-        taken = first.keys() | self.engine.parameters.unknowns
+            taken = first.keys() | self.engine.parameters.unknowns
         free = [
-            x.symbol
-            for f, x in self.symbols.items()
-            if x.symbol not in taken and f not in self.space.constants
+            letter.symbol
+            for folded, letter in self.symbols.items()
+            if letter.symbol not in taken and folded not in self.space.constants
         ]
         first |= {symbol: Fraction(1009 + 370 * i, 4001) for i, symbol in enumerate(free)}
-        others = (
-            islice(sample_points(self.problem.givens), 3, 5)
-            if self.engine.model.witness and first
-            else ()
-        )
-        return [first, *({**first, **point} for point in others)]
+        if not first or not self.engine.model.witness:
+            return [first]
+        return [first, *(first | p for p in islice(sample_points(self.problem.givens), 3, 5))]
 
-    def can_read(self, quantity: Quantity) -> bool:
-        """Whether its events are known, and simple enough to work out promptly."""
-        if any(quantity in quantities(node) for node in self._asked):
-            return True
-        if len(find(quantity, Name)) > _MOST_NAMES or not all(
-            map(self._is_simple, find(quantity, Relation))
-        ):
-            return False
-        try:
-            with self.lock:
-                self.space.measure(quantity)
-        except ProblemError:
-            return False
-        return True
+    def measure(self, quantity: Quantity) -> Measure | None:
+        """What it means; None if it names an event that the problem does not have."""
+        with self.lock, suppress(ProblemError):
+            return self.space.measure(quantity)
+        return None
 
-    def _is_simple(self, comparison: Relation) -> bool:
+    # A cost is the same whether or not the result is remembered, so that no verdict depends on
+    # the answers that came before.
+
+    def cost_to_read(self, quantity: Quantity) -> int | None:
+        """Of finding what its events mean; None if they are too involved to try."""
+        if quantity in self._own_quantities:
+            return 0
+        comparisons = [c for c in find(quantity, Relation) if c not in self._own_comparisons]
+        parts = [part for comparison in comparisons for part in outside_events(comparison)]
+        if len(find(quantity, Name)) > _MOST_NAMES or any(map(_may_be_slow, parts)):
+            return None
+        return sum(map(self._outcomes, comparisons)) // _OUTCOMES_PER_COST
+
+    def _outcomes(self, comparison: Relation) -> int:
         variables = [self.space.named.get(fold(name.text)) for name in find(comparison, Name)]
         size = prod(len(variable.events) for variable in variables if variable)
-        is_plain = (
-            comparison.left.is_Atom and comparison.right.is_Atom and sum(map(bool, variables)) <= 1
-        )
-        return (
-            is_plain
-            or self.space.has_key(comparison)
-            or (size <= _MOST_OUTCOMES and not comparison.atoms(*_GROWING))
-        )
+        return size * max(1, len(outside_events(comparison)) - 3)
 
-    def cost(self) -> int:
-        """Of a new quantity, remembered or not, so that no verdict depends on earlier answers."""
-        return _QUICK if len(self.space.variables) <= 4 else _SLOW
+    def cost_to_find(self, subject: Measure | Formula) -> int:
+        if subject in self._stated or isinstance(subject, Letter):
+            return 0
+        return 1 + len(self.space.variables) // 3
 
     def truth(self, formula: Formula) -> Truth:
-        key = self.space.measure(formula) if isinstance(formula, Quantity) else formula
-        if key not in self._truths:
-            with self.lock:
+        with self.lock:
+            key = self.space.measure(formula) if isinstance(formula, Quantity) else formula
+            if key not in self._truths:
                 self._truths[key] = self._find(formula)
-        return self._truths[key]
+            return self._truths[key]
 
     def _find(self, formula: Formula) -> Truth:
         engine = self.engine
         if isinstance(formula, Letter) and formula.symbol not in engine.parameters.unknowns:
             named = self.space.constants.get(fold(formula.text))
             return Truth(formula.symbol) if named is None else self._find(named)
-        if isinstance(formula, Quantity) and self.space.key(formula.given) == NEVER:
-            return Truth(is_undefined=True)
+        if isinstance(formula, Quantity):
+            measure = self.space.measure(formula)
+            if measure.given == NEVER:
+                return Truth()
+            if isinstance(stated := self._stated.get(measure), Fraction):
+                return Truth(stated)
         with suppress(ProblemError, Undefined):
             if (value := engine.quick_value(formula)) is not None:
                 return Truth(value)
-            outcome = (
-                engine.model.settle_linearly(formula)
-                if engine.model.part([formula]).is_small
-                else None
-            )
-            if isinstance(outcome, Exact):
-                return Truth(outcome.value)
-            if isinstance(outcome, Bounds):
-                low, high = (
-                    None if end.value is None else rational(end.value)
-                    for end in (outcome.low, outcome.high)
-                )
-                return Truth(None, low, high)
-            return Truth(is_undefined=isinstance(outcome, NotDefined))
+            if engine.model.part([formula]).is_small:
+                return _as_truth(engine.model.settle_linearly(formula))
         return Truth()
 
-    def number(self, formula: Formula, world: int = 0) -> Fraction | None:
+    def number(self, formula: Formula) -> Fraction | None:
         value = self.truth(formula).value
-        return None if value is None else self.at(value, world)
+        return None if value is None else self.at(value)
 
-    def at(self, value: Value, world: int = 0) -> Fraction:
-        return value if isinstance(value, Fraction) else rational(at(value, self.points[world]))
+    def at(self, value: Value, point: int = 0) -> Fraction:
+        return value if isinstance(value, Fraction) else rational(at(value, self.points[point]))
 
     @cached_property
     def givens(self) -> frozenset[Fraction]:
         """The values given, and their complements: numbers that a student has exactly."""
-        values = {
-            g.stated.value
-            for g in self.problem.givens[:200]
-            if g.stated and isinstance(g.stated.value, Fraction)
-        }
+        values = {v for v in islice(self._stated.values(), _MOST_GIVENS) if isinstance(v, Fraction)}
         return frozenset(values | {1 - value for value in values})
 
     @cached_property
@@ -180,30 +170,42 @@ class Facts:
         """The chances that a route through the question may pass, and so may round unannounced."""
         diagram, found = self.space.diagram, set(self.givens)
         with self.lock:
-            part = self.engine.model.part(self._asked)
-            keys = (
-                [cell for level in part.axes for cell in part.cells(level)] if part.is_small else []
-            )
-            keys += [
-                key
-                for key in part.asked
-                if key > ALWAYS and key not in keys and opposite(key) not in keys
-            ]
-            spell = self.engine.spelling.event
-            pairs = [
-                (a, b)
-                for a, b in combinations(keys[:10], 2)
-                if diagram.support(a).isdisjoint(diagram.support(b))
-            ]
-            masses = {
-                key: self._mass(Prob(spell(key), spell(ALWAYS)))
-                for key in (*keys[:10], *(diagram.both(*p) for p in pairs))
-            }
-        for (a, b), flip in product(pairs, (False, True)):
-            joint, condition = masses[diagram.both(a, b)], masses[a if flip else b]
-            found.update([joint / condition] if joint is not None and condition else ())
-        return frozenset(found | {mass for mass in masses.values() if mass is not None})
+            masses = {key: self._mass(key) for key in self._events_near_question()}
+            found |= {mass for mass in masses.values() if mass is not None}
+            for a, b in combinations(masses, 2):
+                is_crossing = diagram.support(a).isdisjoint(diagram.support(b))
+                if is_crossing and (joint := self._mass(diagram.both(a, b))):
+                    found |= {joint, *(joint / mass for mass in (masses[a], masses[b]) if mass)}
+        return frozenset(found)
 
-    def _mass(self, quantity: Prob) -> Fraction | None:
-        value = self.truth(quantity).value
+    def _events_near_question(self) -> list[Key]:
+        part = self.engine.model.part(self._asked)
+        keys = [cell for level in part.axes for cell in part.cells(level)] if part.is_small else []
+        keys += [key for key in part.asked if key > ALWAYS and opposite(key) not in keys]
+        return list(dict.fromkeys(keys))[:_MOST_FAMILIAR]
+
+    def _mass(self, key: Key) -> Fraction | None:
+        value = self.truth(Prob(self.engine.spelling.event(key), SURE)).value
         return None if value is None or symbols_of(value) else rational(value)
+
+
+def _may_be_slow(part: Any) -> bool:
+    """Of a part of a comparison, which is worked out for every outcome with no limits of ours."""
+    if type(part) is Power:
+        base, exponent = part.args
+        return not (base.is_Atom and type(exponent) is Typed and exponent.value in (2, 3))
+    if type(part) is Call:
+        return part.function not in _CHEAP_FUNCTIONS
+    return type(part) is Series or (type(part) is Typed and bits(part.value) > 64)
+
+
+def _as_truth(outcome: object) -> Truth:
+    if isinstance(outcome, Exact):
+        return Truth(outcome.value)
+    if isinstance(outcome, Bounds):
+        return Truth(None, _end(outcome.low), _end(outcome.high))
+    return Truth()
+
+
+def _end(end: End) -> Fraction | None:
+    return None if end.value is None or symbols_of(end.value) else rational(end.value)

@@ -3,66 +3,51 @@
 import re
 from collections.abc import Iterator
 
+from symbayes.homework.chains import EQUALS, Link, Side
 from symbayes.homework.diagnosis import Finding
 from symbayes.homework.marking import Marked
 from symbayes.homework.mistakes import CATALOGUE
-from symbayes.homework.working import Link
 from symbayes.render.document import Span, Text, Verbatim
 
+# By the verdict's note, or else by the verdict.
 _OPENINGS = {
-    ("correct", ""): "Your answer is correct.",
-    (
-        "close",
-        "",
-    ): "Your answer is near the right value, but it is not right to the digits you give.",
-    (
-        "close",
-        "rounding",
-    ): "Your answer is close, but too much was lost in rounding. Keep more digits.",
-    ("close", "percent"): "Your answer is close. If it is a percent, it needs its % sign.",
-    ("wrong", ""): "Your answer is not correct.",
-    ("unreadable", "no-value"): "No final value could be read here, so a teacher will look at it.",
-    ("unreadable", "two-values"): "Two different values are offered, so a teacher will look at it.",
-    (
-        "unreadable",
-        "too-large",
-    ): "This is too long or too large to check, so a teacher will look at it.",
+    "correct": "Your answer is correct.",
+    "close": "Your answer is near the right value, but it is not right to the digits you give.",
+    "rounding": "Your answer is close, but too much was lost in rounding. Keep more digits.",
+    "percent": "Your answer is close. If it is a percent, it needs its % sign.",
+    "wrong": "Your answer is not correct.",
+    "no-value": "No final value could be read here, so a teacher will look at it.",
+    "two-values": "Two different values are offered, so a teacher will look at it.",
+    "too-large": "This is too long or too large to check, so a teacher will look at it.",
 }
 _LONGEST_QUOTE = 80
 
 
 def feedback(marked: Marked) -> Text:
-    sentences: list[Text] = [(_OPENINGS[marked.verdict, marked.note],)]
-    false = marked.false_links
-    if false:
-        sentences.append(
-            (
-                f"{'But line' if marked.verdict == 'correct' else 'Line'} {false[0].right.line} is false: ",
-                *false_part(false[0]),
-                ".",
-            )
-        )
+    spans: list[Span] = [_OPENINGS[marked.note or marked.verdict]]
+    if false := marked.false_links:
+        line = "But line" if marked.verdict == "correct" else "Line"
+        spans += (f" {line} {false[0].line} is false: ", *false_part(false[0]), ".")
     if marked.findings:
-        sentences.append(explanation(marked.findings[0]))
-    later = [link for link in false if link.right.line > false[0].right.line]
-    goes_on = (
-        any(link.right.line > false[0].right.line for link in marked.links) if false else False
-    )
-    if goes_on and marked.verdict != "correct" and all(link.follows for link in later):
-        sentences.append(("The later lines follow rightly from that one slip.",))
-    return tuple(span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :])
+        spans += (" ", *explanation(marked.findings[0]))
+    if false and marked.verdict != "correct" and _has_one_slip(marked, false[0].line):
+        spans.append(" The later lines follow rightly from that one slip.")
+    return tuple(spans)
+
+
+def _has_one_slip(marked: Marked, line: int) -> bool:
+    later = [link for link in marked.links if link.line > line]
+    return bool(later) and all(link.status == "true" or link.follows for link in later)
 
 
 def false_part(link: Link) -> Text:
-    left, right = (
-        Verbatim(s.text if len(s.text) <= _LONGEST_QUOTE else s.text[:_LONGEST_QUOTE] + "…")
-        for s in (link.left, link.right)
-    )
-    return (
-        left,
-        " is not equal to " if link.sign in ("=", "≈") else " does not compare in that way with ",
-        right,
-    )
+    relation = "is not equal to" if link.sign in EQUALS else "does not compare in that way with"
+    return (_quoted(link.left), f" {relation} ", _quoted(link.right))
+
+
+def _quoted(side: Side) -> Verbatim:
+    is_long = len(side.text) > _LONGEST_QUOTE
+    return Verbatim(side.text[:_LONGEST_QUOTE] + "…" if is_long else side.text)
 
 
 def explanation(finding: Finding) -> Text:

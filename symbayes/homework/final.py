@@ -1,183 +1,149 @@
 """Which value a student offers as the answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise, takewhile
 
-from symbayes.algebra.nodes import quantities
-from symbayes.homework.reading import Chain, Side
-from symbayes.homework.rounding import decimal, same
+from symbayes.algebra.nodes import Quantity, quantities
+from symbayes.homework import rounding
+from symbayes.homework.chains import EQUALS, Chain, Side
+from symbayes.homework.sorting import words
 
-_LABELS = frozenset(("answer", "ans", "result", "final", "finally"))
-_HEDGES = frozenset(("or", "maybe", "perhaps", "possibly", "±", r"\pm", "either", "vs"))
-_DENIALS = frozenset(
-    (
-        "not",
-        "isn't",
-        "isnt",
-        "than",
-        "least",
-        "most",
-        "under",
-        "below",
-        "above",
-        "from",
-        "<",
-        ">",
-        "≤",
-        "≥",
-        "<=",
-        ">=",
-        r"\le",
-        r"\ge",
-        "≠",
-        "!=",
-    )
+_LABELS = words("answer ans result final finally")
+_ENDS_LABEL = words(", ; but because since check if when")
+_HEDGES = words(r"or maybe perhaps possibly either vs ± \pm")
+_DENIALS = words(
+    r"not isn't isnt than least most under below above from < > ≤ ≥ <= >= \le \ge ≠ !="
 )
-_FILLERS = frozenset(
-    (
-        "about",
-        "around",
-        "roughly",
-        "approximately",
-        "approx",
-        "the",
-        "a",
-        "just",
-        "only",
-        "exactly",
-        "~",
-        "≈",
-        ".",
-    )
-)
+_FILLERS = words("about around roughly approximately approx the a just only exactly ~ ≈ .")
+_CUES = words("is = : ≈ get got gives be so therefore thus hence to it's its equals")
 _MOVEMENT = re.compile(
-    r"\b(?:r[ai]+s|rose|up|down|go|went|[id][ne]creas|fall|fell|drop|mov|chang|jump|lower|shift)"
-)
-_CUES = frozenset(
-    (
-        "is",
-        "=",
-        ":",
-        "≈",
-        "get",
-        "got",
-        "gives",
-        "be",
-        "so",
-        "therefore",
-        "thus",
-        "hence",
-        "to",
-        "it's",
-        "its",
-        "equals",
-    )
+    r"\b(?:rais|ris|rose|up|down|go|went|[id][ne]creas|fall|fell|drop|mov|chang|jump|lower|shift)"
 )
 
 
 @dataclass(frozen=True)
 class Offer:
+    """A value that ends a chain, and so may be the answer."""
+
     chain: Chain
     side: Side
     value: Fraction
     is_labelled: bool  # as the question's value
-    is_named: bool  # by the word "answer", or a box
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it is boxed or called the answer, and not labelled as something else."""
+        is_other = self.chain.label is not None and not self.is_labelled
+        return is_called_answer(self.chain) and not is_other
+
+    @property
+    def lead(self) -> list[str]:
+        """The words that lead up to it, without those such as "about"."""
+        return [word for word in self.chain.before if word not in _FILLERS]
+
+    @property
+    def is_denied(self) -> bool:
+        """As in "not 0.6" and "more than 0.6"."""
+        return not self.chain.signs and not _DENIALS.isdisjoint(self.lead[-1:])
+
+    @property
+    def is_count(self) -> bool:
+        is_numeral = self.side.formula.is_Atom and self.side.text[:1].isdigit()
+        return is_numeral and self.value.denominator == 1 and self.value > 1
+
+    def agrees_with(self, other: "Offer") -> bool:
+        return rounding.agree(self.side.formula, self.value, other.side.formula, other.value)
 
 
-def is_named(chain: Chain) -> bool:
-    """Whether the words before a value call it the answer."""
-    clause = re.split(r" (?:[,;]|but|because|since|check|if|when) ", f" {' '.join(chain.before)} ")[
-        -1
-    ].split()
-    return chain.is_boxed or not _LABELS.isdisjoint(clause[-6:])
+def is_called_answer(chain: Chain) -> bool:
+    clause = takewhile(lambda word: word not in _ENDS_LABEL, reversed(chain.before[-6:]))
+    return chain.is_boxed or not _LABELS.isdisjoint(clause)
 
 
 def value_side(chain: Chain) -> Side | None:
-    """The value that a chain ends in. `0.76 = P(D | E)` ends in its label instead."""
-    for side in (chain.sides[-1], *chain.sides[-2:-1]) if set(chain.signs) <= {"=", "≈"} else ():
-        if not quantities(side.formula):
-            return side
-        if side.formula not in quantities(side.formula):
-            break
-    return None
-
-
-def agree(a: Offer, b: Offer) -> bool:
-    """Whether two values are one, perhaps rounded."""
-    pairs = ((decimal(a.side.formula), b.value), (decimal(b.side.formula), a.value))
-    return same(a.value, b.value) or any(
-        d and d.places > 0 and abs(d.value - other) < d.unit for d, other in pairs
-    )
-
-
-def _is_denied(offer: Offer) -> bool:
-    words = [word for word in offer.chain.before if word not in _FILLERS]
-    return not offer.chain.signs and bool(words) and words[-1] in _DENIALS
-
-
-def _is_hedge(first: Offer, second: Offer) -> bool:
-    between = [word for word in second.chain.before if word not in _FILLERS]
-    is_adjacent = second.side.line - first.side.line <= 1 and len(between) <= 4
-    opens_range = first.chain.before[-1:] in (["between"], ["from"], [])
-    moves = _MOVEMENT.search(" ".join(first.chain.before))  # "it rises from 5% to 76%" is no range
-    is_range = between in (["and"], ["to"]) and opens_range and not moves
-    return (
-        is_adjacent and not agree(first, second) and (is_range or not _HEDGES.isdisjoint(between))
-    )
+    """The value that a chain's equations end in. `0.76 = P(D | E)` ends in its label instead, and
+    `P(D | E) = 0.76 > 0.5` in a comparison."""
+    equations = len(list(takewhile(EQUALS.__contains__, chain.signs)))
+    if not chain.sides or (chain.signs and not equations):
+        return None
+    last = chain.sides[equations]
+    if equations and isinstance(last.formula, Quantity):
+        last = chain.sides[equations - 1]
+    return None if quantities(last.formula) else last
 
 
 def final_offer(offers: Sequence[Offer], givens: frozenset[Fraction]) -> Offer | str:
     """The offer to judge, or why there is none."""
-    stated = [offer for offer in offers if not _is_denied(offer)]
-    labelled = [offer for offer in stated if offer.is_labelled or offer.is_named]
-    main = [offer for offer in stated if not offer.chain.is_aside] or stated
+    stated = [offer for offer in offers if not offer.is_denied]
+    stated = [offer for offer in stated if not offer.chain.is_supposed] or stated
     if not stated:
         return "no-value"
-    chosen = (
-        labelled[-1]
-        if labelled
-        else _in_sentence([o for o in main if o.side.line == main[-1].side.line], givens)
-    )
-    if chosen is None:
-        return "two-values"
-    later = [offer for offer in offers if offer.side.line >= chosen.side.line - 1]
-    for pair in zip(later, later[1:], strict=False):
-        if (
-            _is_hedge(*pair)
-            and any(agree(offer, chosen) for offer in pair)
-            and pair[1].side.line >= chosen.side.line
-        ):
-            return "two-values"
-    return chosen
+    labelled = [offer for offer in stated if offer.is_labelled or offer.is_named]
+    main = [offer for offer in stated if not offer.chain.is_aside] or stated
+    last_line = [offer for offer in main if offer.side.line == main[-1].side.line]
+    chosen = labelled[-1] if labelled else _in_sentence(last_line, givens)
+    return "two-values" if chosen is None or _is_hedged(chosen, offers) else chosen
+
+
+def _is_hedged(chosen: Offer, offers: Sequence[Offer]) -> bool:
+    line = chosen.side.line
+    for first, second in pairwise(offer for offer in offers if offer.side.line >= line - 1):
+        if second.side.line < line or first.agrees_with(second):
+            continue
+        if chosen in (first, second) and _is_list(first, second):
+            return True
+        if _is_choice(first, second) and (chosen.agrees_with(first) or chosen.agrees_with(second)):
+            return True
+    return False
+
+
+def _is_list(first: Offer, second: Offer) -> bool:
+    """As in "0.76, 0.6", with no word to say which is which."""
+    is_beside = first.side.line == second.side.line and not second.chain.is_aside
+    is_bare = not second.chain.signs and second.chain.after in ("", ",", ".")
+    return is_beside and is_bare and second.chain.before in ((), (",",), (";",))
+
+
+def _is_choice(first: Offer, second: Offer) -> bool:
+    """As in "0.76 or 0.6" and "between 0.6 and 0.8"; but "it rises from 5% to 76%" is none."""
+    between, opening = second.lead, first.chain.before
+    if second.side.line - first.side.line > 1 or len(between) > 4:
+        return False
+    opens_range = opening[-1:] in (("between",), ("from",), ()) or between == ["to"]
+    is_range = between in (["and"], ["to"]) and opens_range
+    return not _HEDGES.isdisjoint(between) or (is_range and not _MOVEMENT.search(" ".join(opening)))
 
 
 def _in_sentence(offers: list[Offer], givens: frozenset[Fraction]) -> Offer | None:
     """A sentence may quote the givens, or count things, on its way to the value."""
-    tests = (
-        lambda offer: bool(offer.chain.signs) and offer is offers[-1],
-        lambda offer: (
-            not (
-                offer.side.formula.is_Atom
-                and offer.side.text[:1].isdigit()
-                and offer.value.denominator == 1
-                and offer.value > 1
-            )
-        ),
+    last = offers[-1]
+    if len(offers) == 1:
+        return last
+    if all(offer.is_count for offer in offers) and not last.chain.signs:
+        offers = [offer for offer in offers if offer.agrees_with(last)] if _is_cued(last) else []
+        return offers[-1] if offers else None  # "28 against 67" gives no value
+    preferences: tuple[Callable[[Offer], bool], ...] = (
+        lambda _: True,
+        lambda offer: offer is last and bool(offer.chain.signs),
+        lambda offer: not offer.is_count,
         lambda offer: offer.value not in givens,
-        lambda offer: (
-            not _CUES.isdisjoint([word for word in offer.chain.before if word not in _FILLERS][-1:])
-        ),
+        _is_cued,
         lambda offer: bool(offer.chain.signs),
     )
-    if len(offers) > 1 and not any(map(tests[1], offers)) and not offers[-1].chain.signs:
-        return None  # only counts, such as "28 against 67"
-    for test in (lambda _: True, *tests):
-        offers = [offer for offer in offers if test(offer)] or offers
-        if all(agree(offers[0], other) for other in offers):
-            shown = {id(offer): decimal(offer.side.formula) for offer in offers}
-            return max(
-                reversed(offers), key=lambda offer: d.places if (d := shown[id(offer)]) else 10**6
-            )
+    for is_preferred in preferences:
+        offers = list(filter(is_preferred, offers)) or offers
+        if all(map(offers[0].agrees_with, offers)):
+            return max(reversed(offers), key=_precision)
     return None
+
+
+def _is_cued(offer: Offer) -> bool:
+    return not _CUES.isdisjoint(offer.lead[-1:])
+
+
+def _precision(offer: Offer) -> float:
+    shown = rounding.decimal(offer.side.formula)
+    return shown.places if shown else float("inf")

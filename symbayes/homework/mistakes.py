@@ -42,11 +42,11 @@ class Setting:
 
     @property
     def other(self) -> Event:
-        return (
-            next(case for case in self.cases if case != self.H)
-            if len(self.cases) == 2
-            else no(self.H)
-        )
+        return self.rivals[0] if len(self.rivals) == 1 else no(self.H)
+
+    @property
+    def rivals(self) -> list[Event]:
+        return [case for case in self.cases if case != self.H]
 
     @property
     def posterior(self) -> Prob:
@@ -59,7 +59,7 @@ class Setting:
     def path(self, case: Event) -> Formula:
         return Times(P(self.E, case), P(case))
 
-    def route(self) -> dict[Formula, Formula]:
+    def route(self) -> dict[Prob, Formula]:
         """How the quantities usually depend on one another, so that a slip in one can spread."""
         return {
             self.posterior: Over(self.path(self.H), P(self.E)),
@@ -69,7 +69,7 @@ class Setting:
         }
 
 
-Slips: TypeAlias = Iterator[tuple[Formula, Formula]]
+Slips: TypeAlias = Iterator[tuple[Prob, Formula]]
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def unweighted_evidence(s: Setting) -> Slips:
 
 @mistake("One term in the total for {E} has not been weighted by the size of its group.")
 def missing_prior_complement(s: Setting) -> Slips:
-    for bare in (case for case in s.cases if case != s.H):
+    for bare in s.rivals:
         yield P(s.E), replaced(s.evidence, {s.path(bare): P(s.E, bare)})
 
 
@@ -164,12 +164,13 @@ def joint_as_likelihood(s: Setting) -> Slips:
 def assumed_independence(s: Setting) -> Slips:
     yield P(both((s.H, s.E))), Times(P(s.H), P(s.E))
     yield s.posterior, Over(Times(P(s.H), P(s.E)), P(s.E))
-    yield from [(P(s.E), Times(*map(P, pieces)))] if len(pieces := conjuncts(s.E)) > 1 else []
+    if len(pieces := conjuncts(s.E)) > 1:
+        yield P(s.E), Times(*map(P, pieces))
 
 
 @mistake("Check that each rate is paired with the size of the group that it is about.")
 def swapped_priors(s: Setting) -> Slips:
-    for case in (case for case in s.cases if case != s.H):
+    for case in s.rivals:
         swap = {P(s.H): P(case), P(case): P(s.H)}
         yield s.posterior, replaced(Over(s.path(s.H), s.evidence), swap)
         yield s.posterior, Over(replaced(s.path(s.H), swap), P(s.E))
@@ -190,12 +191,12 @@ def flipped_bayes(s: Setting) -> Slips:
 
 @mistake("Comparing {H} with {other} gives odds. A probability compares {H} with the whole.")
 def odds_as_probability(s: Setting) -> Slips:
-    yield s.posterior, Over(s.path(s.H), plus([s.path(case) for case in s.cases if case != s.H]))
+    yield s.posterior, Over(s.path(s.H), plus([s.path(case) for case in s.rivals]))
 
 
 @mistake("Only a factor of the whole denominator cancels. One term of a sum does not.")
 def invalid_cancellation(s: Setting) -> Slips:
-    rest = [s.path(case) for case in s.cases if case != s.H]
+    rest = [s.path(case) for case in s.rivals]
     yield s.posterior, Over(ONE, plus([ONE, *rest]))
     yield s.posterior, Over(ONE, plus(rest))
 
@@ -233,7 +234,7 @@ def union_as_sum(s: Setting) -> Slips:
     "As typed, the slash divides only by the next item. Put brackets round the whole denominator."
 )
 def missing_brackets(s: Setting) -> Slips:
-    rest = [s.path(case) for case in s.cases if case != s.H]
+    rest = [s.path(case) for case in s.rivals]
     yield s.posterior, plus([Over(s.path(s.H), s.path(s.H)), *rest])
     yield s.posterior, plus([Times(Over(s.path(s.H), P(s.E, s.H)), P(s.H)), *rest])
 

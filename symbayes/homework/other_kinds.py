@@ -1,16 +1,17 @@
-"""Answers that are not one value: yes or no, undefined, a range, or several values."""
+"""Questions whose answer is not one value: yes or no, undefined, a range, or several values."""
 
-import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
-from symbayes.algebra.exact import Undefined, Value
+from symbayes.algebra.exact import Value
 from symbayes.algebra.nodes import Formula, Prob, quantities
-from symbayes.homework.calculator import Calculator, NotKnown
-from symbayes.homework.facts import Facts
-from symbayes.homework.reading import Chain
+from symbayes.homework.ambiguity import other_readings
+from symbayes.homework.calculator import Calculator
+from symbayes.homework.chains import EQUALS, Chain
+from symbayes.homework.final import Offer, is_called_answer
 from symbayes.homework.rounding import decimal, grade
+from symbayes.homework.statements import Wording
 from symbayes.outcome import (
     Bounds,
     Decided,
@@ -22,91 +23,101 @@ from symbayes.outcome import (
     Undetermined,
 )
 
-_CANNOT = r"(?:can ?not|can ' t|can't|cant|impossible to|not possible to|unable to|no way to)"
-_OPEN = re.compile(
-    rf"\b(?:{_CANNOT} (?:be )?(?:uniquely )?(?:determined?|tell|say|found|find|known?|calculated?|computed?|decided?)"
-    r"|(?:not enough|insufficient|too little|need more) (?:information|info|data|givens)"
-    r"|undetermined|indeterminate|not (?:uniquely )?(?:determined|fixed)|it depends)\b"
-)
-_UNDEFINED = re.compile(r"\b(?:undefined|not defined|does not exist|doesn't exist|dne)\b")
-_YES = re.compile(r"\b(?:yes|true|proved|holds|independent)\b")
-_NO = re.compile(
-    r"\b(?:no(?! (?:idea|clue))|false|refuted|dependent|(?:not|aren't|isn't) (?:independent|true)|does not hold)\b"
-)
-_UNSURE = re.compile(r"\b(?:not sure|maybe|don't know|dont know|yes or no|true or false|if)\b")
-_ORDER = ("wrong", "close", "correct")
+WORST_FIRST = ("wrong", "close", "correct")
+_MOST_OFFERED = 20
 
 
-def says_no_value(words: str) -> bool:
-    return bool(_OPEN.search(words) or _UNDEFINED.search(words)) and not re.search(
-        r"\b(?:i|we) ", words
-    )
+@dataclass(frozen=True)
+class _Stated:
+    """A value, in each way that it may be read."""
+
+    chain: Chain
+    line: int
+    readings: tuple[tuple[Formula, Fraction], ...]
 
 
-def verdict_in_words(outcome: Outcome, words: str) -> str | None:
-    if _OPEN.search(words):
-        return (
-            "correct"
-            if isinstance(outcome, Bounds | Undetermined)
-            else None
-            if isinstance(outcome, Several | NotDefined) and re.search(r"\d", words)
-            else "wrong"
-        )
-    if _UNDEFINED.search(words):
-        return "correct" if isinstance(outcome, NotDefined) else "wrong"
-    is_yes_or_no = isinstance(outcome, Undetermined) and isinstance(outcome.values[0], bool)
-    if not is_yes_or_no and not isinstance(outcome, Decided | Proved | Refuted):
-        return None
-    no, yes = bool(_NO.search(words)), bool(_YES.search(_NO.sub(" ", words)))
-    if no == yes or _UNSURE.search(words):
+def is_yes_or_no(outcome: Outcome) -> bool:
+    if isinstance(outcome, Undetermined):
+        return isinstance(outcome.values[0], bool)
+    return isinstance(outcome, Decided | Proved | Refuted)
+
+
+def verdict_on_yes_or_no(outcome: Outcome, wording: Wording) -> str:
+    is_open, said = isinstance(outcome, Undetermined), wording.yes_or_no
+    if wording.says_open:
+        return "correct" if is_open else "wrong" if said is None else "unreadable"
+    if said is None or wording.is_unsure:
         return "unreadable"
-    truth = (
-        outcome.truth
-        if isinstance(outcome, Decided)
-        else None
-        if is_yes_or_no
-        else isinstance(outcome, Proved)
-    )
-    return "correct" if yes is truth else "wrong"
+    truth = outcome.truth if isinstance(outcome, Decided) else isinstance(outcome, Proved)
+    return "correct" if said is truth and not is_open else "wrong"
 
 
 def verdict_on_values(
-    facts: Facts,
-    outcome: Outcome,
-    chains: Sequence[Chain],
     calculator: Calculator,
     asked: Formula | None,
+    outcome: Outcome,
+    wording: Wording,
+    chains: Sequence[Chain],
+    offers: Sequence[Offer],
 ) -> str:
-    """The values on the last line that has any, against the two ends or the several values."""
-    found: list[tuple[int, Formula, Fraction]] = []
-    for chain in (chain for chain in chains if not chain.is_aside):
-        signs = [*chain.signs, ""]
-        for side, following in zip(chain.sides, signs, strict=True):
-            if (
-                following not in ("=", "≈")
-                and not quantities(side.formula)
-                and side.formula != asked
-            ):
-                with suppress(NotKnown, Undefined):
-                    found.append((side.line, side.formula, calculator.value(side.formula)))
-    if not found:
-        return "unreadable"
-    wanted: list[Value] = []
+    wanted = _wanted(outcome)
+    offered = _offered(list(_stated(calculator, asked, chains)), len(wanted))
+    if wording.says_undefined:
+        verdict = "correct" if isinstance(outcome, NotDefined) else "wrong"
+        return "unreadable" if wording.is_unsure else verdict
+    if wording.says_open and not _names_values(offered, offers):
+        if isinstance(outcome, Bounds | Undetermined):
+            return "correct"
+        if isinstance(outcome, NotDefined):  # it may mean "undefined", or miss the point
+            return "unreadable"
+        if not offered:
+            return "wrong"
+    if not offered or (isinstance(outcome, Undetermined) and len(offered) > 1):
+        return "unreadable"  # in the second case, the true range is not known
+    truths = [calculator.facts.at(value) for value in wanted]
+    ranks = [[_rank(value, truth, type(asked) is Prob) for value in offered] for truth in truths]
+    # Each true value must be offered, and each value offered must be a true one.
+    return WORST_FIRST[min(map(max, (*ranks, *zip(*ranks, strict=True))), default=0)]
+
+
+def _wanted(outcome: Outcome) -> list[Value]:
     if isinstance(outcome, Bounds):
-        wanted = [end.value for end in (outcome.low, outcome.high) if end.value is not None]
-    elif isinstance(outcome, Several):
-        wanted = list(outcome.values)
-    offered = [entry for entry in found if entry[0] == found[-1][0]]
-    if len(offered) < len(wanted):  # one to a line
-        offered = found[-len(wanted) :]
-    if isinstance(outcome, Undetermined) and len(offered) > 1:
-        return "unreadable"  # the true range is not known
-    grades = [
-        [
-            _ORDER.index(grade(v, decimal(f), facts.at(truth), type(asked) is Prob))
-            for _, f, v in offered
-        ]
-        for truth in wanted
-    ]
-    best = [max(row) for row in (*grades, *zip(*grades, strict=True))]
-    return _ORDER[min(best, default=0)]
+        return [end.value for end in (outcome.low, outcome.high) if end.value is not None]
+    return list(outcome.values) if isinstance(outcome, Several) else []
+
+
+def _stated(
+    calculator: Calculator, asked: Formula | None, chains: Sequence[Chain]
+) -> Iterator[_Stated]:
+    for chain in chains:
+        if chain.is_aside or chain.is_supposed:
+            continue
+        for side, sign in zip(chain.sides, (*chain.signs, ""), strict=True):
+            if sign not in EQUALS and side.formula != asked and not quantities(side.formula):
+                formulas = (side.formula, *other_readings(calculator, side, is_count=False))
+                values = ((formula, calculator.number(formula)) for formula in formulas)
+                if readings := tuple((f, value) for f, value in values if value is not None):
+                    yield _Stated(chain, side.line, readings)
+
+
+def _offered(stated: list[_Stated], count: int) -> list[_Stated]:
+    """The values on the line marked as the answer, or else on the last line that has any."""
+    if not stated:
+        return []
+    line = ([value for value in stated if is_called_answer(value.chain)] or stated)[-1].line
+    offered = [value for value in stated if value.line == line]
+    return stated[-count:] if len(offered) < count else offered[:_MOST_OFFERED]  # one to a line
+
+
+def _names_values(offered: Sequence[_Stated], offers: Sequence[Offer]) -> bool:
+    """Whether one who says that the answer is open ends by giving a range or a value after all."""
+    gives_range = any("between" in value.chain.before for value in offered)
+    if gives_range or not offers:
+        return gives_range
+    last = offers[-1]
+    return last.is_labelled and not last.chain.is_supposed and not last.chain.after.isalpha()
+
+
+def _rank(value: _Stated, truth: Fraction, is_chance: bool) -> int:
+    verdicts = (grade(number, decimal(f), truth, is_chance) for f, number in value.readings)
+    return max(map(WORST_FIRST.index, verdicts))
