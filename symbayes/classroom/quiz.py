@@ -4,12 +4,13 @@ import decimal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import PurePath
 
 from symbayes.algebra.exact import symbols_of
 from symbayes.checking import marker_for
 from symbayes.classroom.quiz_html import QuizHtml
 from symbayes.classroom.screening import Window, mistaken_values, window
-from symbayes.classroom.sheets import asking, setting
+from symbayes.classroom.sheets import asking, setting, worded
 from symbayes.classroom.template import Template, sheet_id
 from symbayes.classroom.variants import Dealer
 from symbayes.errors import ProblemError
@@ -18,11 +19,14 @@ from symbayes.outcome import Exact
 from symbayes.problem import Question, Supply
 from symbayes.render.document import Paragraph
 from symbayes.render.page import Style, solutions
-from symbayes.render.setup import filled
 from symbayes.session import Session
 from symbayes.solution import Solution, solved
 
-_FORM = "Answer with a decimal, to at least three significant figures. Do not type a fraction or a % sign."
+_FORM = (
+    "Answer with a decimal, and keep at least four decimal places and three significant figures. "
+    "Do not type a fraction or a % sign."
+)
+_LONGEST_TITLE = 180  # both systems keep a name in 255 characters
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,17 @@ class Pool:
     questions: tuple[QuizQuestion, ...]
 
 
+def title_of(dealer: Dealer) -> str:
+    """One that fits every variant, so a varied value stays as its `{p}`."""
+    titles = {worded(dealer.solution(index).session.problem).title for index in dealer.dealt}
+    title = titles.pop() if len(titles) == 1 else dealer.template.title
+    return (title or PurePath(dealer.template.name).stem or "Problem")[:_LONGEST_TITLE]
+
+
 def pools(dealers: Sequence[Dealer], style: Style, method: str | None) -> Iterator[Pool]:
     for position, dealer in enumerate(dealers, 1):
         problem = dealer.solution(next(iter(dealer.dealt))).session.problem
-        title = (f"{position}. " if len(dealers) > 1 else "") + (
-            filled(problem, problem.title) or dealer.template.name or "Problem"
-        )
+        title = f"{position}. " * (len(dealers) > 1) + title_of(dealer)
         for number in range(1, len(problem.questions) + 1):
             name = title + f", question {number}" * (len(problem.questions) > 1)
             alone = ((index, _alone(dealer, index, number, method)) for index in dealer.dealt)
@@ -60,7 +69,7 @@ def pools(dealers: Sequence[Dealer], style: Style, method: str | None) -> Iterat
 
 
 def _alone(dealer: Dealer, index: int, number: int, method: str | None) -> Solution:
-    """Solved by itself, so that its feedback neither cites nor gives away another question."""
+    """Solved by itself, so that its feedback cites no step of another question."""
     solution = dealer.solution(index)
     if len(solution.results) == 1:
         return solution
@@ -77,13 +86,13 @@ def _alone(dealer: Dealer, index: int, number: int, method: str | None) -> Solut
 def _question(
     template: Template, index: int, number: int, name: str, solution: Solution, style: Style
 ) -> QuizQuestion:
-    problem, (result,) = solution.session.problem, solution.results
+    problem, (result,) = worded(solution.session.problem), solution.results
     if not isinstance(result.outcome, Exact) or symbols_of(result.outcome.value):
         message = "A quiz question needs one number for its answer, and this has none. Use a sheet for it."
-        raise ProblemError("data", message, (result.question.line,))
+        raise ProblemError("data", message, (result.question.line,)).within(template.name)
     html, marker = QuizHtml(style.notation(problem)), marker_for(solution)
     right = window(marker.facts.at(result.outcome.value))
-    label = f"Variant {sheet_id([template], [index])}, question {number}"
+    label = f"Variant {sheet_id([template], [index])}"
     mistakes = {
         finding.value: (window(finding.value), html.page([Paragraph(explanation(finding))]))
         for finding in reversed(mistaken_values(marker))
@@ -92,10 +101,10 @@ def _question(
     text = [
         *setting(problem),
         Paragraph((*asking(problem, result.question), f" {_FORM}")),
-        Paragraph((f"{label}.",)),
+        Paragraph((f"{label}, question {number}.",)),
     ]
     return QuizQuestion(
-        f"{name} ({label.split(',')[0]})",
+        f"{name} ({label})",
         html.page(text),
         right,
         tuple(sorted(mistakes.values(), key=lambda pair: pair[0].tolerance)),

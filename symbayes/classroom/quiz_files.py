@@ -12,6 +12,7 @@ from symbayes.classroom.quiz import Pool, QuizQuestion, figure
 from symbayes.classroom.screening import Window
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NO_TAGS = str.maketrans("<>", "＜＞")  # Moodle strips from a name whatever looks like a tag
 
 
 def _node(tag: str, *content: Element | str, **attributes: str) -> Element:
@@ -32,7 +33,8 @@ def moodle(pools: Sequence[Pool]) -> str:
     """Each pool is a category, from which a quiz can draw a random question."""
     quiz = _node("quiz")
     for pool in pools:
-        path = "$course$/top/" + pool.name.replace("/", "//")
+        name = pool.name.translate(_NO_TAGS).replace("/", "//")
+        path = "$course$/top/" + " " * name.startswith("/") + name  # as Moodle itself writes it
         quiz.append(_node("question", _node("category", _node("text", path)), type="category"))
         quiz.extend(map(_moodle_question, pool.questions))
     return _xml(quiz)
@@ -60,7 +62,7 @@ def _moodle_answer(fraction: str, accepted: Window | None, feedback: str) -> Ele
 def _moodle_question(question: QuizQuestion) -> Element:
     return _node(
         "question",
-        _node("name", _node("text", question.name)),
+        _node("name", _node("text", question.name.translate(_NO_TAGS))),
         _html("questiontext", question.text),
         _html("generalfeedback", question.feedback),
         _node("defaultgrade", "1"),

@@ -1,6 +1,5 @@
 """HTML for a quiz page, which allows no style sheet and sets mathematics with MathJax."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbayes.render.document import (
@@ -21,6 +20,12 @@ from symbayes.render.document import (
 from symbayes.render.maths.latex import LatexMath
 from symbayes.render.writers.html import escape
 
+# MathJax never matches a delimiter across elements. Moodle's own filters read the source: they
+# would escape the tags between two braces, and act on `_____`, `[tex]` and `@@PLUGINFILE@@`.
+_INERT = str.maketrans(
+    {c: f"<span>{c}</span>" for c in "\\$"} | {c: f"&#{ord(c)};" for c in "{}_[@"}
+)
+
 
 class QuizHtml:
     def __init__(self, notation: Notation) -> None:
@@ -35,12 +40,8 @@ class QuizHtml:
     def _span(self, span: Span) -> str:
         if isinstance(span, Strong):
             return f"<strong>{self._span(span.span)}</strong>"
-        if isinstance(span, str | Verbatim):  # MathJax never matches a delimiter across elements
-            return re.sub(
-                r"[\\$]",
-                r"<span>\g<0></span>",
-                escape(span if isinstance(span, str) else span.text),
-            )
+        if isinstance(span, str | Verbatim):
+            return escape(span if isinstance(span, str) else span.text).translate(_INERT)
         return rf"\({escape(self._math(span))}\)"
 
     def _line(self, line: Line) -> str:

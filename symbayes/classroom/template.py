@@ -12,21 +12,24 @@ from functools import cached_property
 from math import gcd, prod
 from pathlib import Path
 
+from sympy import Basic
+
 from symbayes import limits
 from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.exact import Undefined
 from symbayes.algebra.names import fold
-from symbayes.algebra.nodes import Typed
+from symbayes.algebra.nodes import Letter, Name, Typed, find
 from symbayes.errors import ProblemError
 from symbayes.language import Source, parse
-from symbayes.language.statements import Claims, Statement, Wording
-from symbayes.problem import Let, Question, Require, Vary
+from symbayes.language.statements import Statement, Wording
+from symbayes.problem import Definition, Let, Question, Require, Vary
 from symbayes.render.document import Notation
 from symbayes.render.maths.unicode import UnicodeMath
 from symbayes.render.numbers import Look, shown
 
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U
 _MISREAD = str.maketrans("ILO", "110")
+_SEPARATOR = re.compile(r"^[\s;,.]+")
 _CHECK = 3  # characters
 ID = re.compile(r"\bV[0-9A-Z]{4,30}(?:-[0-9A-Z]{4,30})*\b")
 
@@ -127,12 +130,32 @@ class Template:
         start, end = self.source.spans[position]
         return self.source.lines[self.source.statements[position].line - 1][start:end]
 
+    def _mathematics(self) -> Iterator[tuple[Statement, str]]:
+        """The statements that decide the answers, as typed but without their wording."""
+        for position, statement in enumerate(self.source.statements):
+            if isinstance(statement, Definition):
+                if statement.event is not None:
+                    yield statement, self._typed(position).partition(":")[0]
+            elif isinstance(statement, Let):
+                if fold(statement.letter.text) not in self.choices:
+                    yield statement, self._typed(position)
+            elif not isinstance(statement, Wording | Require):
+                yield statement, self._typed(position)
+
     @cached_property
-    def _fingerprint(self) -> int:
-        """Of the mathematics as typed, so that the wording may be corrected without changing an id."""
-        statements = enumerate(self.source.statements)
-        texts = (self._typed(i) for i, s in statements if isinstance(s, Vary | Claims | Question))
-        return _hash(*("".join(text.split()) for text in texts))
+    def fingerprint(self) -> int:
+        """Of the mathematics, so that the wording may be corrected without changing an id."""
+        return _hash(*("".join(text.split()) for _, text in self._mathematics()))
+
+    def idle(self) -> Vary | None:
+        """A `vary` line whose values would all give the same sheet."""
+        statements = self.source.statements
+        used = {name for statement, _ in self._mathematics() for name in _names(statement)}
+        words = [s.text for s in statements if isinstance(s, Wording)]
+        words += [s.description for s in statements if isinstance(s, Definition)]
+        used.update(map(fold, re.findall(r"\{\s*(\w+)\s*\}", " ".join(words))))
+        varies = (s for s in statements if isinstance(s, Vary))
+        return next((vary for vary in varies if fold(vary.letter.text) not in used), None)
 
     def values(self, index: int) -> dict[str, str]:
         found = {}
@@ -151,13 +174,21 @@ class Template:
             replacement = _replacement(statement, values, named, keeps_requirements)
             if replacement is not None:
                 line = lines[statement.line - 1]
-                lines[statement.line - 1] = line[:start] + replacement + line[end:]
+                rest = line[start + len(line[start:end].rstrip()) :]
+                tail = replacement + rest if replacement else _SEPARATOR.sub("", rest)
+                head = line[:start] if tail else line[:start].rstrip(";, \t")
+                lines[statement.line - 1] = head + tail
         return "\n".join(lines)
+
+    def standalone(self, index: int) -> str:
+        """One variant as a problem of its own, without the lines that it leaves empty."""
+        pairs = zip(self.text(index).split("\n"), self.source.lines, strict=True)
+        return "\n".join(line for line, before in pairs if line or not before)
 
     def code(self, index: int) -> str:
         """The index, and a check that catches a slip in copying or an edited problem."""
         return _in_digits(index) + _in_digits(
-            _hash(self._fingerprint, index) % len(_DIGITS) ** _CHECK, _CHECK
+            _hash(self.fingerprint, index) % len(_DIGITS) ** _CHECK, _CHECK
         )
 
     def index(self, identifier: str) -> int | None:
@@ -182,6 +213,14 @@ class Template:
         while gcd(stride, self.size) != 1:
             stride += 1
         return ((start + step * stride) % self.size for step in range(self.size))
+
+
+def _names(statement: Statement) -> Iterator[str]:
+    """Those that a statement uses, and not the one that it defines."""
+    for field, content in vars(statement).items():
+        for part in content if isinstance(content, tuple) else (content,):
+            if field != "letter" and isinstance(part, Basic):
+                yield from (fold(leaf.text) for leaf in find(part, Letter | Name))
 
 
 def _replacement(

@@ -6,14 +6,21 @@ from dataclasses import dataclass
 from itertools import islice
 
 from symbayes import limits
-from symbayes.algebra.exact import holds, symbols_of
+from symbayes.algebra.exact import Undefined, holds, symbols_of
 from symbayes.algebra.nodes import ZERO, Relation, minus
 from symbayes.classroom.screening import scoring_mistake
 from symbayes.classroom.template import Template, sheet_id
 from symbayes.errors import ProblemError
+from symbayes.language import parse
 from symbayes.outcome import Decided, Exact, Proved, Refuted
-from symbayes.problem import Find
-from symbayes.solution import Solution, solve_text
+from symbayes.problem import Find, Supply
+from symbayes.render.words import numbered
+from symbayes.session import Session
+from symbayes.solution import Solution, solved
+
+# While nothing has survived, the search ends after this many variants have failed at one stage.
+# The later stages cost more, and a failure there is seldom a matter of the numbers.
+_PATIENCE = {"exactness": 12, "screening": 100}
 
 
 @dataclass(frozen=True)
@@ -26,52 +33,71 @@ class Paper:
     solutions: tuple[Solution, ...]
 
 
+@dataclass(frozen=True)
+class _Objection:
+    stage: str
+    reason: str
+
+
 class Dealer:
     """The variants of one problem."""
 
     def __init__(
         self, template: Template, seed: str, allowed: Collection[str], method: str | None
     ) -> None:
+        if vary := template.idle():
+            name = vary.letter.text
+            message = f"'{name}' is varied but never used. Use it, as in 'P(A) = {name}'."
+            raise ProblemError("name", message, (vary.line,)).within(template.name)
         self.template = template
         self._seed, self._allowed, self._method = seed, allowed, method
         self._solutions: dict[int, Solution] = {}
-        self._refused: dict[int, str] = {}
+        self._refused: dict[int, _Objection] = {}
         self.dealt: Counter[int] = Counter()
+
+    def _session(self, index: int) -> Session:
+        source = parse(self.template.text(index, keeps_requirements=True))
+        return Session(source, Supply(self.template.folder), method=self._method)
 
     def solution(self, index: int) -> Solution:
         if index not in self._solutions:
-            text = self.template.text(index, keeps_requirements=True)
-            self._solutions[index] = solve_text(text, self.template.folder, method=self._method)
+            try:
+                self._solutions[index] = solved(self._session(index))
+            except ProblemError as error:
+                raise error.within(self.template.name) from None
         return self._solutions[index]
 
-    def _objection(self, index: int) -> str | None:
+    def _objection(self, index: int) -> _Objection | None:
         try:
-            solution = self.solution(index)
+            session = self._session(index)
+            if unmet := _unmet(session):
+                return _Objection("givens", unmet)
+            solution = solved(session)
         except ProblemError as error:
-            is_of_values = error.kind == "contradiction" or "has no value" in error.message
-            if not is_of_values or not self.template.choices:
-                raise error.within(self.template.name) from None
-            return "the givens cannot all hold"
-        if not self.template.choices:
-            return None
-        for requirement in solution.session.problem.requires:
-            if not all(_is_met(solution, claim, requirement.line) for claim in requirement.claims):
-                return f"'require' on line {requirement.line} fails"
+            if error.kind == "contradiction":
+                return _Objection("givens", "the givens cannot all hold")
+            if "has no value" in error.message:
+                return _Objection("givens", f"{numbered('line', error.lines)} has no value")
+            raise error.within(self.template.name) from None
         for result in solution.results:
             if not isinstance(result.outcome, Exact | Decided | Proved | Refuted):
-                return f"the question on line {result.question.line} has no exact answer"
-        mistake = scoring_mistake(solution, self._allowed)
-        return mistake and f"the mistake {mistake} would score (--allow {mistake} accepts that)"
+                reason = f"the question on line {result.question.line} has no exact answer"
+                return _Objection("exactness", reason)
+        if mistake := scoring_mistake(solution, self._allowed):
+            return _Objection("screening", f"the mistake {mistake} would score")
+        self._solutions[index] = solution
+        return None
 
     def _survives(self, index: int) -> bool:
-        if (
-            index not in self._refused
-            and index not in self._solutions
-            and (objection := self._objection(index))
-        ):
+        is_new = bool(self.template.choices) and index not in self._refused
+        if is_new and (objection := self._objection(index)):
             self._refused[index] = objection
-            self._solutions.pop(index, None)
         return index not in self._refused
+
+    def _is_hopeless(self) -> bool:
+        failures = Counter(objection.stage for objection in self._refused.values())
+        furthest = "screening" if failures["screening"] else "exactness"
+        return failures[furthest] >= _PATIENCE[furthest]
 
     def deal(self, key: str) -> int:
         """The first survivor in this key's order that no one has; failing that, the least used."""
@@ -83,6 +109,8 @@ class Dealer:
                 used.append(index)
             elif self._survives(index):
                 used = [index]
+                break
+            elif not self.dealt and self._is_hopeless():
                 break
         if not used and not self.dealt:
             raise ProblemError(
@@ -96,37 +124,50 @@ class Dealer:
         return f"{self.template.name}: " if self.template.name else ""
 
     def _losses(self) -> str:
-        reasons = Counter(self._refused.values()).most_common()
-        tried = len(self._refused) + len(self.dealt)
-        return (
-            f"Of {tried:,} tried: "
-            + "; ".join(f"in {count:,}, {reason}" for reason, count in reasons)
-            + "."
-        )
+        objections = Counter(self._refused.values())
+        reasons = "; ".join(f"in {count:,}, {o.reason}" for o, count in objections.most_common())
+        is_screened = any(objection.stage == "screening" for objection in objections)
+        advice = " Change the numbers, or accept a mistake with --allow MISTAKE." * is_screened
+        return f"Of {len(self._refused) + len(self.dealt):,} tried: {reasons}.{advice}"
 
     def note(self) -> str | None:
-        """Why some papers share a variant, if any do."""
+        """Why some papers share a variant, if any do, or what is amiss with the only one."""
+        repeats = self.dealt.total() > len(self.dealt)
         if not self.template.choices:
-            mistake = scoring_mistake(self.solution(0), self._allowed)
-            remarks = ["Nothing is varied, so every sheet has the same problem."] * (
-                self.dealt.total() > 1
-            )
+            solution = self.solution(0)
+            mistake, unmet = scoring_mistake(solution, self._allowed), _unmet(solution.session)
+            remarks = ["Nothing is varied, so every sheet has the same problem."] * repeats
+            remarks += [f"With these numbers, {unmet}."] * bool(unmet)
             remarks += [f"With these numbers, the mistake {mistake} would score."] * bool(mistake)
             return self._opening() + " ".join(remarks) if remarks else None
-        if self.dealt.total() == len(self.dealt):
+        if not repeats:
             return None
+        count = len(self.dealt)
+        few = "1 variant survives" if count == 1 else f"{count:,} distinct variants survive"
         cause = self._losses() if self._refused else "Widen the ranges for more."
-        return f"{self._opening()}Only {len(self.dealt):,} distinct variants survive, so some repeat. {cause}"
+        return f"{self._opening()}Only {few}, so some repeat. {cause}"
 
 
-def _is_met(solution: Solution, claim: Relation, line: int) -> bool:
+def _unmet(session: Session) -> str | None:
+    for requirement in session.problem.requires:
+        for claim in requirement.claims:
+            if not (truth := _truth(session, claim, requirement.line)):
+                verb = "is not settled by the givens" if truth is None else "fails"
+                return f"'require' on line {requirement.line} {verb}"
+    return None
+
+
+def _truth(session: Session, claim: Relation, line: int) -> bool | None:
     difference = minus(claim.left, claim.right)
-    engine = solution.session.engine_for(Find(difference, line, difference))
-    value = engine.quick_value(difference)
-    if value is None:
-        outcome = engine.parameters.settle(difference)
-        value = outcome.value if isinstance(outcome, Exact) else None
-    return value is not None and not symbols_of(value) and holds(value, claim.sign, ZERO.value)
+    engine = session.engine_for(Find(difference, line, difference))
+    try:
+        value = engine.quick_value(difference)
+        if value is None:
+            outcome = engine.parameters.settle(difference)
+            value = outcome.value if isinstance(outcome, Exact) else None
+    except Undefined:
+        return False
+    return None if value is None or symbols_of(value) else holds(value, claim.sign, ZERO.value)
 
 
 def papers(
@@ -148,7 +189,7 @@ def papers(
             for dealer, index in zip(dealers, before, strict=True)
         ]
         texts = tuple(
-            template.text(index) for template, index in zip(templates, chosen, strict=True)
+            template.standalone(index) for template, index in zip(templates, chosen, strict=True)
         )
         yield Paper(
             sheet_id(templates, chosen), name, texts, tuple(map(Dealer.solution, dealers, chosen))

@@ -1,6 +1,6 @@
 """`symbayes sheet`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from symbayes.classroom.variants import Dealer, Paper
     from symbayes.printable import Options
 
-_FORMATS = {**common.PAGES_AND_JSON, "moodle": (".xml",), "qti": (".zip",)}
+_QUIZZES = {"moodle": (".xml",), "qti": (".zip",)}
+_FORMATS = {**common.PAGES_AND_JSON, **_QUIZZES}
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -74,20 +75,12 @@ def _beside(output: Path | None, ending: str) -> Path | None:
 def sheet(problems: Sequence[str], count: int | None, roster: Path | None, **options: Any) -> None:
     """Make a problem sheet and its key, or a Moodle or Canvas quiz."""
     from symbayes.classroom import assignments, people
-    from symbayes.classroom.variants import Dealer
-    from symbayes.homework.mistakes import CATALOGUE
 
-    if count and roster:
-        raise click.UsageError("Give --variants or --roster, but not both.")
-    if unknown := set(options["allow"]) - CATALOGUE.keys():
-        raise click.UsageError(
-            f"'{min(unknown)}' is not a mistake. Choose from: {', '.join(CATALOGUE)}."
-        )
+    _check_options(count, roster, options)
     output = Output.of(options, _FORMATS)
-    key = options["key"] or (
-        _beside(output.path, f"-key{output.path.suffix}") if output.path else None
-    )
-    key = key if output.form in FORMATS else None
+    key = options["key"]
+    if key is None and output.path and output.form in FORMATS:
+        key = _beside(output.path, f"-key{output.path.suffix}")
     record = (options["assignments"] or _beside(output.path, "-variants.csv")) if roster else None
     paths = [path for path in (output.path, key, record) if path]
     with common.errors_reported(output.form):
@@ -96,34 +89,75 @@ def sheet(problems: Sequence[str], count: int | None, roster: Path | None, **opt
                 "data", "The sheet, the key and the assignments need different files."
             )
         common.spare([roster], *paths)
-        dealers = [
-            Dealer(template_of(p, *paths), options["seed"], options["allow"], options["method"])
-            for p in problems
-        ]
+        dealers = _dealers(problems, paths, options)
         students = people.roster(roster, options["student"]) if roster else []
-        earlier = assignments.read(record) if record and record.exists() else []
+        earlier = []
+        if record and record.is_file():
+            earlier = assignments.renamed(assignments.read(record), students)
+            assignments.require_fit(earlier, [dealer.template for dealer in dealers], record)
         papers = _papers(dealers, count, students, earlier)
-        contents = dict(
-            zip(
-                (output.path, key),
-                _contents(dealers, papers, output, options["method"], key),
-                strict=False,
-            )
-        )
+        common.spare([solution.data_file for solution in papers[0].solutions], *paths)
+        contents = {output.path: _content(dealers, papers, output, options["method"])}
+        if key:
+            contents[key] = _key(papers, output, key)
         if record:
-            now = [
-                replace(s, details=s.details | {"variant": p.identifier})
-                for s, p in zip(students, papers, strict=True)
-            ]
-            staying = {person.keys[0] for person in now}
-            contents[record] = assignments.written(
-                [*now, *(person for person in earlier if person.keys[0] not in staying)]
-            )
+            contents[record] = _record(students, papers, earlier)
         common.emit_all(contents)
-        for note in filter(None, (dealer.note() for dealer in dealers)):
-            click.echo(f"note: {note}", err=True)
+        notes = [dealer.note() for dealer in dealers]
         if output.form in FORMATS and key is None:
-            click.echo("note: For the key too, give -o FILE or --key FILE.", err=True)
+            notes.append("For the key too, give -o FILE or --key FILE.")
+        if roster:
+            notes.append(_roster_note(output.form, record, bool(earlier)))
+        for note in filter(None, notes):
+            click.echo(f"note: {note}", err=True)
+
+
+def _check_options(count: int | None, roster: Path | None, options: dict[str, Any]) -> None:
+    from symbayes.homework.mistakes import CATALOGUE
+
+    if count and roster:
+        raise click.UsageError("Give --variants or --roster, but not both.")
+    if not roster and (options["student"] or options["assignments"]):
+        raise click.UsageError("--student and --assignments need a --roster.")
+    if unknown := set(options["allow"]) - CATALOGUE.keys():
+        raise click.UsageError(
+            f"'{min(unknown)}' is not a mistake. Choose from: {', '.join(CATALOGUE)}."
+        )
+
+
+def _dealers(
+    problems: Sequence[str], outputs: Sequence[Path], options: dict[str, Any]
+) -> list["Dealer"]:
+    from symbayes.classroom.variants import Dealer
+
+    templates = [template_of(problem, *outputs) for problem in problems]
+    if len({template.fingerprint for template in templates}) < len(templates):
+        raise ProblemError("data", "The same problem is given twice. Remove one.")
+    return [Dealer(t, options["seed"], options["allow"], options["method"]) for t in templates]
+
+
+def _roster_note(form: str, record: Path | None, was_read: bool) -> str | None:
+    if form in _QUIZZES:
+        return "A quiz draws its variants at random, so the roster only says how many to make."
+    if record is None:
+        return (
+            "To record who has which variant, give -o FILE or --assignments FILE. "
+            "Without that record, adding a student may change another's variant."
+        )
+    return (
+        f"Everyone in {record} keeps their variant. Delete it to deal anew." if was_read else None
+    )
+
+
+def _record(
+    students: Sequence["Person"], papers: Sequence["Paper"], earlier: Sequence["Person"]
+) -> str:
+    """Those who have left stay on it, so that their work can still be marked."""
+    from symbayes.classroom import assignments
+
+    now = list(map(assignments.given, students, (paper.identifier for paper in papers)))
+    staying = {person.keys[0] for person in now}
+    return assignments.written([*now, *(p for p in earlier if p.keys[0] not in staying)])
 
 
 def _papers(
@@ -148,38 +182,34 @@ def _papers(
     return made
 
 
-def _contents(
-    dealers: Sequence["Dealer"],
-    papers: Sequence["Paper"],
-    output: Output,
-    method: str | None,
-    key: Path | None,
-) -> Iterator[str | bytes]:
-    """The main output, and then the key if there is to be one."""
+def _key(papers: Sequence["Paper"], output: Output, path: Path) -> str | bytes:
+    from symbayes.classroom.sheets import Sheets
+
+    forms = (name for name, endings in FORMATS.items() if path.suffix.lower() in endings)
+    form = next(forms, output.form if output.form in FORMATS else "text")
+    return replace(output, path=path, form=form).page(Sheets(papers, is_key=True))
+
+
+def _content(
+    dealers: Sequence["Dealer"], papers: Sequence["Paper"], output: Output, method: str | None
+) -> str | bytes:
     from symbayes.classroom import quiz, quiz_files
     from symbayes.classroom.sheets import Sheets
     from symbayes.printable import style_of
 
     if output.form in FORMATS:
-        yield output.page(Sheets(papers, is_key=False))
-        if key:
-            form = next(
-                (name for name, endings in FORMATS.items() if key.suffix.lower() in endings),
-                output.form,
-            )
-            yield replace(output, path=key, form=form).page(Sheets(papers, is_key=True))
-    elif output.form == "json":
+        return output.page(Sheets(papers, is_key=False))
+    if output.form == "json":
         variants = [
             {"id": paper.identifier, "problem": text}
             | ({"student": paper.student} if paper.student else {})
             for paper in papers
             for text in paper.texts
         ]
-        yield common.as_json({"variants": variants})
-    else:
-        pools = list(quiz.pools(dealers, style_of(cast("Options", output.style)), method))
-        yield (
-            quiz_files.moodle(pools)
-            if output.form == "moodle"
-            else quiz_files.qti(pools, pools[0].name)
-        )
+        return common.as_json({"variants": variants})
+    pools = list(quiz.pools(dealers, style_of(cast("Options", output.style)), method))
+    if output.form == "moodle":
+        return quiz_files.moodle(pools)
+    return quiz_files.qti(
+        pools, quiz.title_of(dealers[0]) if len(dealers) == 1 else "Problem sheet"
+    )
