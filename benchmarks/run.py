@@ -1,17 +1,30 @@
-"""Run the benchmarks and print their tables. Every answer that is timed is also checked."""
+"""Run the benchmarks and print their tables. Every answer that is timed is also checked.
+
+The peers are in the dependency group `peers`: uv pip install --editable . --group peers
+"""
 
 import argparse
 from pathlib import Path
 from random import Random
 
+import answers
 import data
+import features
+import networks
 import pages
+import scaling
 import solving
+import starting
 
 import symbayes
 
 SECTIONS = {
     "peers": solving.beside_peers,
+    "network": networks.beside_pgmpy,
+    "answers": answers.beside_math_verify,
+    "start": starting.beside_import,
+    "scaling": scaling.tenfold,
+    "features": features.each,
     "alone": solving.alone,
     "files": solving.files,
     "data": data.beside_pandas,
