@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from symbayes.classroom.grading import Entry, Graded
-from symbayes.classroom.quiz import figure
+from symbayes.classroom.people import Person
 from symbayes.errors import ProblemError
 
 Cell = str | Fraction | int | None
@@ -15,35 +15,36 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 # A spreadsheet set to another separator splits a cell at these, and may then start one with a sign.
 _INNER_FORMULA = re.compile(r"(?<=[;\t\r\n])(?=\"?[=+\-@])")
 _CHANGED = re.compile(
-    r"(?i)\s*(?:[\d\s]+[/:-][\d\s/:.-]*|\d+\s*[a-z]{3,9}\.?|[a-z]{3,9}[\s-]*\d+|0\d+|\d{12,}|[\d.]+e[+-]?\d+|\d+\.\d\d?\.[\d.]*)\s*"
+    r"(?i)[\d\s]+[/:-][\d\s/:.-]*|\d+\s*[a-z]{3,9}\.?|[a-z]{3,9}[\s-]*\d+"  # dates and times
+    r"|\d+\.\d\d?\.[\d.]*|0\d+|\d{12,}|[\d.]+e[+-]?\d+"
 )
-
-
-def _cell(cell: Cell) -> str:
-    """Text that no spreadsheet runs as a formula, or turns into a date or a shorter number."""
-    if not isinstance(cell, str):
-        return "" if cell is None else figure(round(Fraction(cell), 4))
-    return "'" * bool(_FORMULA.match(cell) or _CHANGED.fullmatch(cell)) + _INNER_FORMULA.sub(
-        " ", cell
-    )
+_LONGEST_CHANGED = 100
+_DETAILS = ("answer", "verdict", "mark", "first_bad_line", "mistake", "feedback")
 
 
 class Key(str):
     """An identifier that an import must match exactly, so that only a formula's sign is guarded."""
 
 
+def _cell(cell: Cell) -> str:
+    """Text that no spreadsheet runs as a formula, or turns into a date or a shorter number."""
+    if not isinstance(cell, str):
+        return "" if cell is None else f"{float(cell):.4f}".rstrip("0").rstrip(".")
+    is_at_risk = _FORMULA.match(cell) or (not isinstance(cell, Key) and _is_changed(cell.strip()))
+    return "'" * bool(is_at_risk) + _INNER_FORMULA.sub(" ", cell)
+
+
+def _is_changed(text: str) -> bool:
+    return len(text) < _LONGEST_CHANGED and bool(_CHANGED.fullmatch(text))
+
+
 def as_csv(rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [c if isinstance(c, Key) and not _FORMULA.match(c) else _cell(c) for c in row]
-        for row in rows
-    )
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
-def _details(graded: Graded | None) -> list[Cell]:
-    if graded is None:
-        return [None] * 6
+def _details(graded: Graded) -> list[Cell]:
     return [
         graded.response.text,
         graded.verdict,
@@ -54,58 +55,72 @@ def _details(graded: Graded | None) -> list[Cell]:
     ]
 
 
+def _who(entry: Entry) -> dict[str, Cell]:
+    """What only repeats the name is left out."""
+    person = entry.person
+    known = {
+        "email": person.email,
+        "id": person.details.get("id", "") or person.details.get("sis", ""),
+        "login": person.details.get("login", ""),
+        "key": person.details.get("chosen", ""),
+    }
+    cells: dict[str, Cell] = {"student": Key(person.name)}
+    for role, text in known.items():
+        cells[role] = Key("" if text in cells.values() else text)
+    variants = dict.fromkeys(answer.response.variant for answer in entry.answers)
+    return cells | {"variant": " ".join(filter(None, variants))}
+
+
 def full(entries: Sequence[Entry], _title: str, _out_of: Fraction) -> list[list[Cell]]:
-    roles = [
-        role
-        for role in ("email", "id", "login")
-        if any(e.person.details.get(role) for e in entries)
+    people = list(map(_who, entries))
+    roles = [role for role in people[0] if any(person[role] for person in people)]
+    questions = [answer.response.question for answer in entries[0].answers]
+    several = len(questions) > 1
+    each = [f"{name}_{number}" for number in questions for name in _DETAILS]
+    rows: list[list[Cell]] = [
+        [*roles, *(["verdict", "mark", "feedback", *each] if several else _DETAILS)]
     ]
-    has_variants = any(answer.response.variant for entry in entries for answer in entry.answers)
-    questions = sorted({answer.response.question for entry in entries for answer in entry.answers})
-    names = ["answer", "verdict", "mark", "first_bad_line", "mistake", "feedback"]
-    if len(questions) > 1:
-        names = [
-            "verdict",
-            "mark",
-            "feedback",
-            *(f"{name}_{number}" for number in questions for name in names),
-        ]
-    rows: list[list[Cell]] = [["student", *roles, *["variant"] * has_variants, *names]]
-    for entry in entries:
-        answers = {answer.response.question: answer for answer in entry.answers}
-        variants = " ".join(dict.fromkeys(answer.response.variant for answer in entry.answers))
-        who: list[Cell] = [
-            Key(entry.person.name),
-            *(Key(entry.person.details.get(role, "")) for role in roles),
-            *[variants] * has_variants,
-        ]
-        overall: list[Cell] = (
-            [entry.verdict, entry.mark, entry.feedback] if len(questions) > 1 else []
-        )
-        rows.append(
-            [
-                *who,
-                *overall,
-                *(cell for number in questions for cell in _details(answers.get(number))),
-            ]
-        )
+    for entry, person in zip(entries, people, strict=True):
+        overall: list[Cell] = [entry.verdict, entry.mark, entry.feedback] if several else []
+        details = (cell for answer in entry.answers for cell in _details(answer))
+        rows.append([*(person[role] for role in roles), *overall, *details])
     return rows
+
+
+def _moodle_keys(person: Person) -> dict[str, str]:
+    return {
+        "Email address": person.email,
+        "ID number": person.details.get("id", ""),
+        "Username": person.details.get("login", ""),
+    }
 
 
 def moodle(entries: Sequence[Entry], title: str, _out_of: Fraction) -> list[list[Cell]]:
     """One unknown user aborts Moodle's whole import, so everyone needs the same kind of identifier."""
-    headings = {"email": "Email address", "id": "ID number", "login": "Username"}
-    role = next(
-        (role for role in headings if all(entry.person.details.get(role) for entry in entries)),
-        None,
+    keys = [_moodle_keys(entry.person) for entry in entries]
+    heading = max(keys[0], key=lambda heading: sum(bool(own[heading]) for own in keys))
+    rows: list[list[Cell]] = [[heading, Key(title), f"{title} feedback"]]
+    for entry, own in zip(entries, keys, strict=True):
+        if not own[heading]:
+            message = (
+                "Moodle needs an email address, ID number or username for every student. "
+                f"Add the {heading.lower().replace('id', 'ID')} of {entry.person.name} to the answers."
+            )
+            raise ProblemError("data", message)
+        rows.append([Key(own[heading]), entry.mark, entry.feedback])
+    return rows
+
+
+def _canvas_keys(person: Person) -> tuple[str, ...]:
+    """Canvas takes whatever is under "ID" for its own number, which may be another student's."""
+    details = person.details
+    return (
+        person.name,
+        details.get("canvas", ""),
+        details.get("sis" if "sis" in details or "canvas" in details else "id", ""),
+        details.get("login") or person.email,
+        details.get("section", ""),
     )
-    if role is None:
-        raise ProblemError(
-            "data",
-            "Moodle needs an email address, ID number or username for every student, and the answers lack one.",
-        )
-    rows: list[list[Cell]] = [[Key(e.person.details[role]), e.mark, e.feedback] for e in entries]
-    return [[headings[role], title, f"{title} feedback"], *rows]
 
 
 def canvas(entries: Sequence[Entry], title: str, out_of: Fraction) -> list[list[Cell]]:
@@ -114,11 +129,7 @@ def canvas(entries: Sequence[Entry], title: str, out_of: Fraction) -> list[list[
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", Key(title)],
         ["Points Possible", "", "", "", "", out_of],
     ]
-    for entry in entries:
-        details = (
-            Key(entry.person.details.get(role, "")) for role in ("id", "sis", "login", "section")
-        )
-        rows.append([Key(entry.person.name), *details, entry.mark])
+    rows.extend([*map(Key, _canvas_keys(entry.person)), entry.mark] for entry in entries)
     return rows
 
 

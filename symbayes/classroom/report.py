@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from symbayes.classroom.grading import VERDICTS, Entry, Graded
+from symbayes.classroom.people import Person
 from symbayes.printable import Printable
 from symbayes.render import pictures
 from symbayes.render.document import (
@@ -25,42 +27,69 @@ from symbayes.render.page import Style
 
 _MOST_MISTAKES = 8
 _LONGEST_ANSWER = 200
+_LONGEST_HEADING = 40
 _LONGEST_BAR = 20
+_UNEXPLAINED = ("", "arithmetic-slip")
+
+
+@dataclass(frozen=True)
+class Results:
+    title: str
+    entries: Sequence[Entry]
+    asked: Sequence[str]  # the text of each of the problem's questions
+    headings: Sequence[
+        str
+    ]  # of the columns that were marked; none for a quiz's, which are labelled
+    absent: Sequence[Person]  # assigned a variant, but not found among the answers
 
 
 class Report(Printable):
     """With `draws`, the chart is a picture; otherwise it is made of characters, for a terminal."""
 
-    def __init__(self, title: str, entries: Sequence[Entry], draws: bool) -> None:
-        self._title, self._entries, self._draws = title, entries, draws
-        self._answers = [(entry, answer) for entry in entries for answer in entry.answers]
-        self._questions = sorted({answer.response.question for _, answer in self._answers})
+    def __init__(self, results: Results, draws: bool) -> None:
+        self._results, self._draws = results, draws
+        self._title, self._entries = results.title, results.entries
+        self._answers = [(entry, answer) for entry in self._entries for answer in entry.answers]
+        self._questions = [answer.response.question for answer in self._entries[0].answers]
 
     def _document(self, style: Style) -> Document:
         blocks = (
             Title(self._title, "Class report"),
             *self._verdicts(),
+            *self._warning(),
             *self._mistakes(),
             *self._waiting(),
+            *self._people(),
         )
         return Document(self._title or "Class report", blocks)
 
     def _verdicts(self) -> Iterator[Block]:
         count, repeats = len(self._entries), sum(entry.attempts > 1 for entry in self._entries)
-        again = (
-            f" {repeats:,} of them had more than one row, which were taken as repeat attempts."
-            * bool(repeats)
-        )
-        yield Paragraph((f"{count:,} student{'s' * (count != 1)}.{again}",))
+        again = f", {repeats:,} with repeat attempts" * bool(repeats)
+        headings = ", ".join(f"“{_short(h, _LONGEST_HEADING)}”" for h in self._results.headings)
+        source = f" The answers were read from {headings}." * bool(headings)
+        yield Paragraph((f"{count:,} student{'s' * (count != 1)}{again}.{source}",))
         tally = Counter((answer.verdict, answer.response.question) for _, answer in self._answers)
-        header = [
-            (f"Question {n}" if len(self._questions) > 1 else "Students",) for n in self._questions
-        ]
+        header = [(Verbatim(self._results.asked[n - 1]),) for n in self._questions]
         rows = (
             ((verdict,), *((f"{tally[verdict, n]:,}",) for n in self._questions))
             for verdict in VERDICTS
         )
         yield Grid((("Verdict",), *header), tuple(rows))
+
+    def _warning(self) -> Iterator[Block]:
+        """Answers to other numbers are wrong in ways that no known mistake explains."""
+        for number, answers in zip(
+            self._questions, zip(*(e.answers for e in self._entries), strict=True), strict=True
+        ):
+            read = [answer for answer in answers if answer.verdict != "unreadable"]
+            odd = sum(a.verdict == "wrong" and a.mistake in _UNEXPLAINED for a in read)
+            if odd > max(2, len(read) // 2):
+                text = (
+                    f"{odd:,} of {len(read):,} answers to question {number} are wrong for no known "
+                    "reason. Are the problem file, the columns and the variants the right ones?"
+                )
+                yield Paragraph((text,), "Check before you use these marks.")
 
     def _mistakes(self) -> Iterator[Block]:
         common = Counter(
@@ -95,17 +124,32 @@ class Report(Printable):
                 (
                     (self._who(entry, answer),),
                     (Verbatim(_short(answer.response.text)),),
-                    (answer.feedback,),
+                    (_short(answer.feedback),),
                 )
                 for entry, answer in waiting
             )
             yield Grid((("Student",), ("Answer",), ("Why",)), tuple(rows), word_columns=3)
 
     def _who(self, entry: Entry, answer: Graded) -> str:
-        return entry.person.name + f", question {answer.response.question}" * (
-            len(self._questions) > 1
-        )
+        question = f", question {answer.response.question}" * (len(self._questions) > 1)
+        return _short(entry.person.name) + question
+
+    def _people(self) -> Iterator[Block]:
+        merged = [e.person for e in self._entries if e.attempts > 1 and e.person.has_only_a_name]
+        if merged:
+            advice = "If they are different people, give --attempt all, or add an ID column."
+            text = f"The rows of {_names(merged)} were taken as repeat attempts. {advice}"
+            yield Paragraph((text,), "One name on several rows.")
+        if self._results.absent:
+            text = f"No answers were matched to {_names(self._results.absent)}."
+            yield Paragraph((text,), "Assigned a variant, but missing.")
 
 
-def _short(text: str) -> str:
-    return " ".join(text[:_LONGEST_ANSWER].split()) + "…" * (len(text) > _LONGEST_ANSWER)
+def _names(people: Sequence[Person]) -> str:
+    return "; ".join(_short(person.name) for person in people)
+
+
+def _short(text: str, most: int = _LONGEST_ANSWER) -> str:
+    """On one line, and with no character that a terminal would obey."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:most])
+    return " ".join(shown.split()) + "…" * (len(text) > most)

@@ -1,8 +1,8 @@
 """`symbayes grade`."""
 
+import os
 import re
 import sys
-from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,12 +15,18 @@ from symbayes.errors import ProblemError
 from symbayes.options import FORMATS
 
 if TYPE_CHECKING:
-    from symbayes.classroom.grading import Entry
+    from symbayes.classroom.report import Results
+    from symbayes.classroom.template import Template
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _SHAPES = {"csv": (".csv",), "moodle": (), "canvas": ()}
 _CASES = ("correct", "flawed", "close", "wrong", "blank")
 _NUMBER = r"\d{1,6}(?:\.\d{1,6}|/[1-9]\d{0,5})?|\.\d{1,6}"
+_WHOSE_VARIANT = (
+    "The problem has variants, and the answers do not say who had which. Give --assignments FILE "
+    "or --variant COLUMN; for a Moodle quiz, download the responses with the question text. "
+    "If everyone had the problem as it is written, give --no-variants."
+)
 
 
 def _number(_context: click.Context, _option: click.Parameter, text: str) -> Fraction:
@@ -44,7 +50,10 @@ def _marks(
         raise click.BadParameter(
             f"give shares such as close=0.75,blank=0, for any of {', '.join(_CASES)}"
         )
-    return {pair[1]: Fraction(pair[2]) for pair in pairs if pair}
+    shares = {pair[1]: Fraction(pair[2]) for pair in pairs if pair}
+    if any(share > 1 for share in shares.values()):
+        raise click.BadParameter("a share is at most 1. Give a question's marks with --out-of")
+    return shares
 
 
 @click.command()
@@ -80,7 +89,11 @@ def _marks(
 )
 @click.option("--no-variants", is_flag=True, help="Everyone had the problem as it is written.")
 @click.option(
-    "--attempt", type=common.choice(["last", "first", "best"]), default="last", show_default=True
+    "--attempt",
+    type=common.choice(["last", "first", "best", "all"]),
+    default="last",
+    help="Which of a student's attempts counts. With all, each has a row.",
+    show_default=True,
 )
 @click.option(
     "--out-of",
@@ -103,68 +116,65 @@ def grade(
     problem: str, answers: Path, output: Path | None, report: Path | None, **options: Any
 ) -> None:
     """Mark a class's ANSWERS: a table, or an export from Moodle, Canvas or Google Forms."""
-    from symbayes.classroom import assignments, gradebook, responses
-    from symbayes.classroom.grading import MARKS, Grader
+    from symbayes.classroom import gradebook
     from symbayes.classroom.report import Report
 
+    if options["no_variants"] and (options["assignments"] or options["variant"]):
+        raise click.UsageError("--no-variants goes with neither --assignments nor --variant.")
     shape = common.format_of(options["form"], output, _SHAPES)
     report_form = common.format_of(None, report, FORMATS)
+    if options["attempt"] == "all" and shape != "csv":
+        raise click.UsageError("An import takes one mark a student, so choose one --attempt.")
     with common.errors_reported():
         if output and report and output.resolve() == report.resolve():
             raise ProblemError("data", "The gradebook and the report need different files.")
         common.spare([answers, options["assignments"]], output, report)
-        template = template_of(problem, output, report)
-        marks = {
-            case: None if share is None else share * options["out_of"]
-            for case, share in (MARKS | options["marks"]).items()
-        }
-        assigned = (
-            assignments.by_key(assignments.read(options["assignments"]))
-            if options["assignments"]
-            else {}
-        )
-        grader = Grader(template, marks, assigned)
-        columns = responses.Columns(
-            options["student"], options["answer"], options["variant"], options["question"]
-        )
-        students = responses.attempts(answers, columns, template.questions)
-        with common.progress_bar("Marking") as progress:
-            entries = list(grader.entries(students, options["attempt"], progress))
-        if template.choices and not grader.uses_variants and not options["no_variants"]:
-            _refuse_if_varied(entries)
-        title = options["title"] or template.title
-        out_of = options["out_of"] * max(len(entry.answers) for entry in entries)
-        book = gradebook.as_csv(gradebook.SHAPES[shape](entries, title or "Grade", out_of))
-        contents: dict[Path | None, str | bytes] = {
-            output: "\ufeff" * bool(output and shape == "csv") + book
-        }  # Excel needs the mark
+        results = _results(template_of(problem, output, report), answers, options)
+        out_of = options["out_of"] * len(results.entries[0].answers)
+        rows = gradebook.SHAPES[shape](results.entries, results.title or "Grade", out_of)
+        mark = "\ufeff" * bool(output and shape == "csv")  # without it, Excel misreads UTF-8
+        contents: dict[Path | None, str | bytes] = {output: mark + gradebook.as_csv(rows)}
         if report:
-            contents[report] = Report(
-                title, entries, draws=report_form not in ("text", "markdown")
-            ).render(report_form)
+            draws = report_form not in ("text", "markdown")
+            contents[report] = Report(results, draws).render(report_form)
         common.emit_all(contents)
-        stream = sys.stdout if output else sys.stderr
-        click.echo(
-            Report(title, entries, draws=False)
-            .to_text(colour=stream.isatty())
-            .encode(errors="replace"),
-            nl=False,
-            err=not output,
-        )
+        colour = (sys.stdout if output else sys.stderr).isatty() and not os.environ.get("NO_COLOR")
+        text = Report(results, draws=False).to_text(colour=colour)
+        click.echo(text.encode(errors="replace"), nl=False, err=not output)
 
 
-def _refuse_if_varied(entries: Sequence["Entry"]) -> None:
-    """Marking a class against numbers that they never had would be unjust to nearly all of it."""
-    read = [
-        answer for entry in entries for answer in entry.answers if answer.verdict != "unreadable"
-    ]
-    explained = sum(answer.verdict != "wrong" or bool(answer.mistake) for answer in read)
-    if sum(answer.verdict == "correct" for answer in read) * 4 < len(read) or explained * 2 < len(
-        read
-    ):
-        raise ProblemError(
-            "data",
-            "The problem has variants, the answers do not say who had which, and few fit the problem "
-            "as it is written. Give --assignments FILE or --variant COLUMN; or --no-variants if "
-            "everyone had the same numbers.",
+def _results(template: "Template", answers: Path, options: dict[str, Any]) -> "Results":
+    from symbayes.classroom import assignments
+    from symbayes.classroom.grading import MARKS, Grader, enrolled
+    from symbayes.classroom.report import Results
+    from symbayes.classroom.responses import Columns, Export
+
+    if not template.questions:
+        raise ProblemError("data", "The problem asks nothing. Add a question: 'P(A | B) = ?'.")
+    listed = assignments.read(options["assignments"]) if options["assignments"] else []
+    columns = Columns(*(options[name] for name in ("student", "answer", "variant", "question")))
+    export = Export(answers, columns, template)
+    attempts, which = export.attempts(), options["attempt"]
+    named = any(r.variant for own in attempts for attempt in own for r in attempt.responses)
+    if template.choices and not (named or listed or options["no_variants"]):
+        # The marks cannot settle this: a weak class looks just like one that had other numbers.
+        raise ProblemError("data", _WHOSE_VARIANT)
+    if which == "all":
+        attempts, which = [[attempt] for own in attempts for attempt in own], "last"
+    students, absent = enrolled(attempts, listed)
+    marks = {
+        case: None if share is None else share * options["out_of"]
+        for case, share in (MARKS | options["marks"]).items()
+    }
+    grader = Grader(template, marks, uses_variants=not options["no_variants"])
+    with common.progress_bar("Marking") as progress:
+        entries = list(grader.entries(students, which, progress))
+    if export.is_guessed and (misfit := grader.misfit(entries)):
+        own, other = misfit
+        message = (
+            f"The answers taken for question {own} fit question {other} better. Say which question "
+            "each column answers with --question, and choose columns with --answer."
         )
+        raise ProblemError("data", message)
+    title = options["title"] or template.title
+    return Results(title, entries, template.questions, export.headings, absent)
