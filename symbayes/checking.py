@@ -136,7 +136,7 @@ class _Markers:
             if index not in self._made:
                 result = solution.results[index]
                 engine = solution.session.engine_for(result.question)
-                self._made[index] = Marker(Facts(engine, result.question, self._lock), result)
+                self._made[index] = Marker(Facts(engine, result, self._lock), result)
             return self._made[index]
 
 

@@ -33,7 +33,9 @@ ANSWERS = {
             "66.7 pct", "66⅔%", "66 2/3%", "0.(6)", "0,667", "0.6666666666666666", "0.667 (3 s.f.)",
             "0.67 (2dp)", "=2/3", "=0.16/0.24", "Ans: 2/3", "answer=0.667", "(b) 2/3", "b) 0.667",
             "1. 0.667", "Q3: 2/3", "16/24 which simplifies to 2/3", "0.16/0.24 -> 0.667",
-            "2/3 or 0.667", "2/3, i.e. 66.7%", "0.667 or 67%", "It's 2/3!", "67%!!", "2/3?", "2/3 (0.667)", "0.667 (66.7%)", "0.667 in all",
+            "2/3 or 0.667", "2/3, i.e. 66.7%", "0.667 or 67%", "It's 2/3!", "67%!!", "2/3?",
+            "2/3 (0.667)", "0.667 (66.7%)", "0.667 in all",
+
             "Given that it is flagged, there is a 66.7% chance that it is spam.",
             "Although only 20% of mail is spam, 67% of flagged mail is.",
             "The chance goes up from 0.2 to 0.667", "It is 2/3, not 0.8",
@@ -45,6 +47,7 @@ ANSWERS = {
             "P(spam | flagged) = 2/3", "P(S/F) = 2/3", "probability: 0.667", "0.667 :)", "0.667 👍",
             "6.67e-1", "6.67 x 10^-1", "2/3 ≈ 0.67", "0.667 = P(S|F)", "2/3 - by Bayes' rule",
             "sixty-seven percent", "approx. 0.67", "approx.0.67", "Answer - 0.667", "2/3 (see page 4)",
+            "0.667, I used P(F) = 0.24", "2/3 since 0.16 + 0.08 = 0.24", "0.667\nJohn, section 3",
         ],
         N: ["0.66", "0.7", "66.6%", "66.7", "67", "0.665", "70/105.2"],
         W: [
@@ -57,7 +60,8 @@ ANSWERS = {
             "60-70%", "0.667 ± 0.1", "more than 2/3", "< 0.667", "not 2/3", "2/0", "0.6.67", "2//3",
             "P(F|S)P(S)/P(F)", "0.16/P(F)", "0.16/", "half of 2/3", "twice 2/3", "2/3 squared",
             "one minus 2/3", "the square root of 2/3", "foo(2/3)",
-            r"\sin 2/3 + \unknown", "0.667 or 0.8 or 0.16", "2/3 million", "2/3 k",
+            r"\sin 2/3 + \unknown", "0.667 or 0.8 or 0.16", "I think 0.8 but my friend got 0.667",
+            "2/3 million", "2/3 k",
         ],
     },
     SCREEN: {
@@ -72,12 +76,14 @@ ANSWERS = {
     },
     COUNT: {
         C: ["1260", "1,260", "1 260 people", "1260 of the 2400 students", "1260 out of 2400",
-            "There are 1,260 students in both.", "2400 × 0.75 × 0.7", "70% of 1800", "n = 1260"],
+            "There are 1,260 students in both.", "2400 × 0.75 × 0.7", "70% of 1800", "n = 1260",
+            "1260 (52.5%)"],
         N: ["1259", "1,270"],
         W: ["1800", "0.525", "1680 students"],
     },
     ODDS: {
-        C: ["3:2", "3 : 2", "3 to 2", "1.5", "18:12", "1.5 to 1", "3 to 2 in favour", "2 to 3 against"],
+        C: ["3:2", "3 : 2", "3 to 2", "1.5", "18:12", "1.5 to 1", "3 to 2 in favour", "2 to 3 against",
+            "3:2 (60%)"],
         W: ["2:3", "0.6", "3 to 2 against", "6:1"],
     },
     DICE: {
@@ -87,7 +93,7 @@ ANSWERS = {
     },
     SYMBOLS: {
         C: ["a + b - ab", "1-(1-a)(1-b)", "a + b(1 - a)", "a+b−a·b", "The answer is a + b - ba.",
-            r"$b + a\left(1-b\right)$", "P(A U B) = a + (1-a)b"],
+            r"$b + a\left(1-b\right)$", "P(A U B) = a + (1-a)b", "a + b - a b, where a = P(A)"],
         W: ["a + b", "ab", "a + b - 2ab", "0.5", "a + b + ab"],
         U: ["a + b - c", "x + y - xy"],
     },
@@ -96,6 +102,7 @@ ANSWERS = {
             "Cannot be determined.", "not enough information", "at least 0.3 and at most 0.6",
             "We can't tell without knowing whether they are independent", "min 0.3, max 0.6"],
         W: ["0.42", "0.3", "between 0 and 0.6", "0.7 × 0.6 = 0.42", "undefined",
+            "cannot be found directly so I assume independence: 0.7*0.6 = 0.42",
             "It cannot be determined exactly, but it is between 0.1 and 0.9"],
         U: ["I can't find my calculator", "dunno"],
     },
@@ -110,7 +117,7 @@ ANSWERS = {
     },
     INDEPENDENT: {
         C: ["yes", "Yes, since 0.5 × 0.4 = 0.2", "They are independent.", "True", "Y",
-            "They are not dependent", "Yes: B gives no information about A"],
+            "They are not dependent", "Not exclusive and independent", "Yes: B gives no information about A"],
         W: ["no", "not independent", "They're dependent."],
         U: ["maybe", "0.2", "Are they independent?"],
     },

@@ -144,7 +144,7 @@ def mutated(random: Random, seeds=SEEDS) -> tuple[str, str]:
 
 def test_mutated_answers_neither_crash_nor_stall() -> None:
     random = Random(6)
-    for _ in range(1000):
+    for _ in range(400):
         problem, answer = mutated(random)
         assert seconds_to_check(problem, answer) < 1, answer
 

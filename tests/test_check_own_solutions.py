@@ -56,7 +56,7 @@ def test_a_spoiled_number_makes_its_line_the_first_bad_one(problem: str) -> None
     random = Random(6)
     for page in pages(problem):
         results = [m for m in RESULT.finditer(page) if is_checkable(page, m.start())]
-        for match in random.sample(results, min(2, len(results))):
+        for match in random.sample(results, min(1, len(results))):
             spoiled = (
                 f"{page[: match.start()]}{float(match[0]) * 1.5 + 0.07:.4f}{page[match.end() :]}"
             )

@@ -1,5 +1,10 @@
 """Working as students write it. The cases are model-labelled, from the values noted below."""
 
+# One case to a line, however long.
+# ruff: noqa: E501
+
+import re
+
 import pytest
 from test_check_answers import (
     BOUNDS,
@@ -60,6 +65,10 @@ SOUND = [
     (SPAM, "spam = 20% = 200 emails\nflagged spam = 16% = 160 emails\nP(S|F) = 160/240 = 0.667"),
     (SPAM, "P(S|F) = 0.8*0.2 / (0.8*0.2\n + 0.1*0.8)\n= 0.667"),
     (SPAM, "P(F) = 0.8 × 0.2 + 0.1 × 0.8 = 0.24 - total probability\nP(S|F) = 0.667 - 3 decimal places"),
+    (SPAM, "P(F) = 0.24\nP(S|F) would then be 0.16/0.24 = 0.667\nand P(not S|F) = 0.333"),
+    (SPAM, "P(S and F), P(S' and F) = 0.16, 0.08\nP(S) : P(not S) = 1 : 4\nP(S|F) = 2/3"),
+    (MACHINES, "0.005:0.009:0.014 = 5:9:14\nP(M1):P(M2):P(M3) = 5:3:2\nP(M2|bad) = 9/28"),
+    (DEPENDENT, "0.2 = 0.3? No. Not independent"),
     (SCREEN, "Take 1000 women. 10 have cancer, 990 do not.\n10 × 0.8 = 8\n990 × 0.1 = 99\n8 + 99 = 107 test positive\nSo 8 of the 107 have cancer, about 7.5%."),
     (SCREEN, "P(T) = 0.008 + 0.099 = 0.107\nP(C|T) = 0.008/0.107\nThat is 0.0748, far less than the 80% most people guess."),
     (LATE, "Let R = it rains, L = the bus is late\nP(L|R') = 1 - 0.8 = 0.2\nP(L) = 0.27 + 0.14 = 0.41\nP(R|L) = 27/41"),
@@ -147,3 +156,47 @@ def test_the_first_false_line_is_found_and_explained(
 
 def test_every_mistake_has_a_case() -> None:
     assert {mistake for *_, mistake in FAULTY} >= CATALOGUE.keys()
+
+
+@pytest.mark.parametrize(("problem", "work"), [case[:2] for case in FAULTY])
+def test_feedback_withholds_the_answer(problem: str, work: str) -> None:
+    checked, truth = symbayes.check(solved(problem), work), solved(problem).answers[0].value
+    if checked.verdict != "correct" and truth.is_Rational:
+        forms = {str(truth), *(f"{float(truth):.{places}f}" for places in (2, 3, 4))}
+        forms |= {f"{float(truth):.{places}%}" for places in (0, 1, 2)}
+        for page in (checked.feedback, checked.to_text()):
+            numbers = set(re.findall(r"\d+(?:[./]\d+)?%?", page))
+            assert {form for form in forms & numbers if form not in work} == set()
+
+
+def test_each_line_has_a_status_and_a_slip_is_followed_through() -> None:
+    work = "Let R = rain\nP(R) = 0.3\nP(late) = 0.27 + 0.14 = 0.42\n\nP(R|late) = 0.27/0.42"
+    checked = symbayes.check(solved(LATE), work)
+    lines = checked.to_dict()["lines"]
+    assert [(line["line"], line["status"], line.get("follows")) for line in lines] == [
+        (1, "unread", None),
+        (2, "true", None),
+        (3, "false", False),
+        (5, "false", True),
+    ]
+    assert lines[2]["false_part"] == "0.27 + 0.14 is not equal to 0.42"
+    assert "follow rightly" in checked.feedback
+
+
+def test_what_the_givens_leave_open_is_false_only_outside_its_range() -> None:
+    lines = symbayes.check(solved(BOUNDS), "P(A and B) = 0.4\nP(A and B) = 0.1").to_dict()["lines"]
+    assert [line["status"] for line in lines] == ["open", "false"]
+
+
+def test_a_students_markup_is_shown_and_never_obeyed() -> None:
+    checked = symbayes.check(solved(SPAM), "P(S|F) = 0.8\n<script>x</script> \\input{x}")
+    assert "<script>x" not in checked.to_html()
+    assert "\\input{x}" not in checked.to_latex()
+
+
+def test_an_earlier_question_can_be_chosen() -> None:
+    problem = f"P(F) = ?; {SPAM}"
+    assert symbayes.check(problem, "0.24", question=1).verdict == "correct"
+    assert symbayes.check(problem, "0.24").verdict == "wrong"
+    with pytest.raises(symbayes.ProblemError):
+        symbayes.check(problem, "0.24", question=3)

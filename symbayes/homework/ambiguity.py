@@ -9,6 +9,7 @@ from symbayes.algebra.nodes import (
     Formula,
     Over,
     Quantity,
+    Ratio,
     Times,
     Typed,
     find,
@@ -32,8 +33,10 @@ def other_readings(calculator: Calculator, side: Side, is_count: bool) -> Iterat
     if type(formula) is Times and _ENDS_IN_BRACKET.search(text):
         *head, remark = formula.args
         is_numbered = _EQUATION_NUMBER.search(text)  # 0.16 (2)
-        if is_numbered or _restates(calculator, times(head), remark):  # 2/3 (67%)
+        if is_numbered or is_count or _restates(calculator, times(head), remark):  # 2/3 (67%)
             yield times(head)
+    if type(formula) is Ratio and text.endswith("%)") and type(formula.args[1]) is Times:
+        yield Ratio(formula.args[0], formula.args[1].args[0])  # 3:2 (60%)
     if is_count and type(formula) is Typed and (share := _SHARE.match(formula.text)):
         yield Typed(share[1], Fraction(share[1].replace(",", "")))  # 30 out of 200 people
 

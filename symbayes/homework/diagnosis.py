@@ -129,7 +129,9 @@ class Catalogue:
 
 def _gives(wrong: Fraction, value: Fraction, shown: Decimal | None, is_worked: bool) -> bool:
     """Whether a student's value is this wrong one: exactly, rounded, or from rounded numbers."""
-    gap, size = abs(wrong - value), abs(wrong)
+    # Over a common denominator, since whole numbers are far quicker than fractions.
+    size = abs(wrong.numerator) * value.denominator
+    gap = abs(wrong.numerator * value.denominator - value.numerator * wrong.denominator)
     if gap * 3 > size:
         return False
     is_rounded = shown is not None and shown.places >= 2 and shown.rounds(wrong)

@@ -1,5 +1,6 @@
 """What is true in a problem, as a student's lines ask for it. Every answer is remembered."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -31,11 +32,12 @@ from symbayes.algebra.nodes import (
     quantities,
 )
 from symbayes.algebra.space import Measure
+from symbayes.derivation import Result
 from symbayes.engine import Engine
 from symbayes.errors import ProblemError
 from symbayes.model.witness import sample_points
-from symbayes.outcome import Bounds, End, Exact
-from symbayes.problem import Question, subjects
+from symbayes.outcome import Bounds, End, Exact, Several
+from symbayes.problem import Find, subjects
 
 DIGITS = 80  # to which an irrational number is taken
 _MOST_NAMES = 12  # in one quantity
@@ -66,12 +68,13 @@ class Truth:
 class Facts:
     """The engine's tables are not made for threads, so all who share one share a re-entrant lock."""
 
-    def __init__(
-        self, engine: Engine, question: Question, lock: AbstractContextManager[Any]
-    ) -> None:
+    def __init__(self, engine: Engine, result: Result, lock: AbstractContextManager[Any]) -> None:
         self.engine, self.problem, self.space = engine, engine.problem, engine.problem.space
         self.lock = lock
-        self._asked = [*subjects(question)]
+        self._asked = [*subjects(result.question)]
+        self.question = result.question.formula if isinstance(result.question, Find) else None
+        values = result.outcome.values if isinstance(result.outcome, Several) else ()
+        self.roots = [rational(value) for value in values if not symbols_of(value)]
         self._truths: dict[Measure | Formula, Truth] = {}
         asked = [letter for node in self._asked for letter in letters(node)]
         lets = [x.letter for x in self.problem.lets if fold(x.letter.text) in self.space.constants]
@@ -96,7 +99,7 @@ class Facts:
         first |= {symbol: Fraction(1009 + 370 * i, 4001) for i, symbol in enumerate(free)}
         if not first or not self.engine.model.witness:
             return [first]
-        return [first, *(first | p for p in islice(sample_points(self.problem.givens), 3, 5))]
+        return [first, *({**first, **p} for p in islice(sample_points(self.problem.givens), 3, 5))]
 
     def measure(self, quantity: Quantity) -> Measure | None:
         """What it means; None if it names an event that the problem does not have."""
@@ -115,12 +118,19 @@ class Facts:
         parts = [part for comparison in comparisons for part in outside_events(comparison)]
         if len(find(quantity, Name)) > _MOST_NAMES or any(map(_may_be_slow, parts)):
             return None
-        return sum(map(self._outcomes, comparisons)) // _OUTCOMES_PER_COST
+        work = sum(
+            self._outcomes(find(c, Name)) * (len(outside_events(c)) - 3) for c in comparisons
+        )
+        # Comparisons between variables also multiply one another's outcomes.
+        between = [names for c in comparisons if len(names := self._variables(c)) > 1]
+        return (work + self._outcomes(set().union(*between))) // _OUTCOMES_PER_COST
 
-    def _outcomes(self, comparison: Relation) -> int:
-        variables = [self.space.named.get(fold(name.text)) for name in find(comparison, Name)]
-        size = prod(len(variable.events) for variable in variables if variable)
-        return size * max(1, len(outside_events(comparison)) - 3)
+    def _variables(self, comparison: Relation) -> set[Name]:
+        return {name for name in find(comparison, Name) if fold(name.text) in self.space.named}
+
+    def _outcomes(self, names: Iterable[Name]) -> int:
+        variables = (self.space.named.get(fold(name.text)) for name in names)
+        return prod(len(variable.events) for variable in variables if variable)
 
     def cost_to_find(self, subject: Measure | Formula) -> int:
         if subject in self._stated or isinstance(subject, Letter):

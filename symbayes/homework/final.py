@@ -18,7 +18,11 @@ _DENIALS = words(
     r"not isn't isnt than least most under below above from < > ≤ ≥ <= >= \le \ge ≠ !="
 )
 _FILLERS = words("about around roughly approximately approx the a just only exactly ~ ≈ .")
-_CUES = words("is = : ≈ get got gives be so therefore thus hence to it's its equals")
+_OPINIONS = words("think guess get got")
+_CONCLUSIONS = words("so therefore thus hence gives")
+_CUES = _OPINIONS | _CONCLUSIONS | words("is = : ≈ be to it's its equals")
+_COPULAS = words("is : -> → be would must then therefore equal equals comes out to")
+_REASONS = words("because since where using used")
 _MOVEMENT = re.compile(
     r"\b(?:rais|ris|rose|up|down|go|went|[id][ne]creas|fall|fell|drop|mov|chang|jump|lower|shift)"
 )
@@ -75,7 +79,16 @@ def value_side(chain: Chain) -> Side | None:
     return None if quantities(last.formula) else last
 
 
-def final_offer(offers: Sequence[Offer], givens: frozenset[Fraction]) -> Offer | str:
+def spoken_label(previous: Chain, chain: Chain) -> Sequence[Side]:
+    """The label that words join to a value, as in "P(D | E) is about 0.76"."""
+    is_joined = bool(chain.before) and (_COPULAS | _FILLERS - {"."}).issuperset(chain.before)
+    is_whole = not previous.signs and chain.label is None and not chain.after.isalpha()
+    return previous.sides if is_joined and is_whole else ()
+
+
+def final_offer(
+    offers: Sequence[Offer], givens: frozenset[Fraction], is_chance: bool
+) -> Offer | str:
     """The offer to judge, or why there is none."""
     stated = [offer for offer in offers if not offer.is_denied]
     stated = [offer for offer in stated if not offer.chain.is_supposed] or stated
@@ -83,9 +96,28 @@ def final_offer(offers: Sequence[Offer], givens: frozenset[Fraction]) -> Offer |
         return "no-value"
     labelled = [offer for offer in stated if offer.is_labelled or offer.is_named]
     main = [offer for offer in stated if not offer.chain.is_aside] or stated
+    main = [offer for offer in main if not (is_chance and _is_incidental(offer))] or main
     last_line = [offer for offer in main if offer.side.line == main[-1].side.line]
-    chosen = labelled[-1] if labelled else _in_sentence(last_line, givens)
+    chosen = labelled[-1] if labelled else _in_sentence(_without_reasons(last_line), givens)
     return "two-values" if chosen is None or _is_hedged(chosen, offers) else chosen
+
+
+def _is_incidental(offer: Offer) -> bool:
+    """As the 3 of "John, section 3" is."""
+    follows_word = bool(offer.lead) and offer.lead[-1].isalpha()
+    return offer.is_count and follows_word and not offer.chain.signs and not _is_cued(offer)
+
+
+def _without_reasons(offers: Sequence[Offer]) -> list[Offer]:
+    """In "2/3, since P(E) = 0.24", the second value only supports the first."""
+    kept, is_reason = [offers[0]], False
+    for offer in offers[1:]:
+        if not _REASONS.isdisjoint(offer.lead):
+            is_reason = kept[-1].chain.label is None
+        elif not _CONCLUSIONS.isdisjoint(offer.lead):
+            is_reason = False
+        kept += [] if is_reason else [offer]
+    return kept
 
 
 def _is_hedged(chosen: Offer, offers: Sequence[Offer]) -> bool:
@@ -129,7 +161,7 @@ def _in_sentence(offers: list[Offer], givens: frozenset[Fraction]) -> Offer | No
         lambda _: True,
         lambda offer: offer is last and bool(offer.chain.signs),
         lambda offer: not offer.is_count,
-        lambda offer: offer.value not in givens,
+        lambda offer: offer.value not in givens or not _OPINIONS.isdisjoint(offer.lead[-1:]),
         _is_cued,
         lambda offer: bool(offer.chain.signs),
     )

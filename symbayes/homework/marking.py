@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from symbayes import limits
 from symbayes.algebra.exact import Undefined, Value, symbols_of
@@ -36,7 +37,6 @@ from symbayes.homework.rounding import decimal, grade, lacks_percent, same, with
 from symbayes.homework.statements import Wording
 from symbayes.homework.working import Judge
 from symbayes.outcome import Exact, Outcome
-from symbayes.problem import Find
 
 _HUNDRED, _ALL = Typed.whole(100), Typed("100%", Fraction(1))
 _PREVIEW = 80  # characters that are kept of an answer that is too long
@@ -66,7 +66,7 @@ class Marker:
 
     def __init__(self, facts: Facts, result: Result) -> None:
         self.facts, self.result = facts, result
-        self.asked = result.question.formula if isinstance(result.question, Find) else None
+        self.asked = facts.question
         self.catalogue = Catalogue(facts, self.asked)
 
     def mark(self, answer: str) -> Marked:
@@ -118,12 +118,12 @@ class _Attempt:
         return marked if verdict == "unreadable" else replace(marked, verdict=verdict, note="")
 
     def _on_one_value(self, marked: Marked, truth: Value) -> Marked:
-        offer = final.final_offer(self._offers, self._facts.givens)
+        offer = final.final_offer(self._offers, self._facts.givens, type(self._asked) is Prob)
         if offer == "two-values":
             return self._explained(replace(marked, note="two-values"))
         if isinstance(offer, str) or self._is_doubtful(offer):
             wording = Wording(self._lines)
-            if (wording.says_open or wording.says_undefined) and not wording.is_unsure:
+            if (wording.open_line or wording.says_undefined) and not wording.is_unsure:
                 marked = replace(marked, verdict="wrong", note="")
             return self._explained(marked)
         verdict, note = self._verdict(offer, truth)
@@ -158,13 +158,15 @@ class _Attempt:
 
     @cached_property
     def _offers(self) -> list[Offer]:
-        return [offer for chain in self._chains for offer in self._offer(chain)]
+        pairs = pairwise((Chain(), *self._chains))
+        return [offer for previous, chain in pairs for offer in self._offer(previous, chain)]
 
-    def _offer(self, chain: Chain) -> Iterator[Offer]:
+    def _offer(self, previous: Chain, chain: Chain) -> Iterator[Offer]:
         side = final.value_side(chain)
         if side is None or chain.is_broken:
             return
-        is_labelled = self._is_about_question([each for each in chain.sides if each is not side])
+        others = [each for each in chain.sides if each is not side]
+        is_labelled = self._is_about_question([*others, *final.spoken_label(previous, chain)])
         only_repeats_question = not is_labelled and self._is_asked(side.formula)
         value = None if only_repeats_question else self._calculator.number(side.formula)
         if value is not None:

@@ -19,6 +19,7 @@ from symbayes.algebra.nodes import (
 from symbayes.homework.calculator import Calculator
 from symbayes.homework.chains import EQUALS, Status
 from symbayes.homework.rounding import decimal
+from symbayes.homework.tracing import rounds
 
 _MOST_QUANTITIES, _MOST_PARTS, _LONGEST_NUMBER = 8, 40, 30
 _IDENTITY_WORK = 100
@@ -26,6 +27,8 @@ _IDENTITY_WORK = 100
 
 def judged(calculator: Calculator, left: Formula, sign: str, right: Formula) -> Status:
     facts, difference = calculator.facts, minus(left, right)
+    if sign in EQUALS and left == facts.question and _misses_every_root(calculator, right, sign):
+        return "false"
     if not _is_simple(calculator, difference):
         return "open"
     calculator.work.spend(_IDENTITY_WORK)
@@ -38,13 +41,21 @@ def judged(calculator: Calculator, left: Formula, sign: str, right: Formula) -> 
     low, high = (truth.value,) * 2 if isinstance(truth.value, Fraction) else (truth.low, truth.high)
     if low == high == 0:
         return "true" if 0 in allowed else "false"
-    shown = [number for number in map(decimal, outside_events(difference)) if number]
-    slack = sum(number.unit for number in shown if number.places > 0)
+    shown = [decimal(part) for part in outside_events(difference) if type(part) is Typed]
+    slack = sum(number.unit for number in shown if number and number.places > 0)
     if high is not None and high < -slack:
         return "true" if -1 in allowed else "false"
     if low is not None and low > slack:
         return "true" if 1 in allowed else "false"
     return "open"
+
+
+def _misses_every_root(calculator: Calculator, formula: Formula, sign: str) -> bool:
+    """Only of a decimal, since arithmetic may hold numbers that were rounded."""
+    shown, roots = decimal(formula), calculator.facts.roots
+    if shown is None or not roots:
+        return False
+    return not any(shown.value == root or rounds(formula, root, sign) for root in roots)
 
 
 def _is_simple(calculator: Calculator, formula: Formula) -> bool:

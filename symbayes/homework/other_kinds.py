@@ -44,7 +44,7 @@ def is_yes_or_no(outcome: Outcome) -> bool:
 
 def verdict_on_yes_or_no(outcome: Outcome, wording: Wording) -> str:
     is_open, said = isinstance(outcome, Undetermined), wording.yes_or_no
-    if wording.says_open:
+    if wording.open_line:
         return "correct" if is_open else "wrong" if said is None else "unreadable"
     if said is None or wording.is_unsure:
         return "unreadable"
@@ -65,7 +65,7 @@ def verdict_on_values(
     if wording.says_undefined:
         verdict = "correct" if isinstance(outcome, NotDefined) else "wrong"
         return "unreadable" if wording.is_unsure else verdict
-    if wording.says_open and not _names_values(offered, offers):
+    if wording.open_line and not _names_values(offered, offers, wording.open_line):
         if isinstance(outcome, Bounds | Undetermined):
             return "correct"
         if isinstance(outcome, NotDefined):  # it may mean "undefined", or miss the point
@@ -109,13 +109,14 @@ def _offered(stated: list[_Stated], count: int) -> list[_Stated]:
     return stated[-count:] if len(offered) < count else offered[:_MOST_OFFERED]  # one to a line
 
 
-def _names_values(offered: Sequence[_Stated], offers: Sequence[Offer]) -> bool:
+def _names_values(offered: Sequence[_Stated], offers: Sequence[Offer], line: int) -> bool:
     """Whether one who says that the answer is open ends by giving a range or a value after all."""
     gives_range = any("between" in value.chain.before for value in offered)
     if gives_range or not offers:
         return gives_range
     last = offers[-1]
-    return last.is_labelled and not last.chain.is_supposed and not last.chain.after.isalpha()
+    is_asserted = not last.chain.is_supposed and not last.chain.after.isalpha()
+    return is_asserted and last.side.line >= line and (last.is_labelled or "assume" in last.lead)
 
 
 def _rank(value: _Stated, truth: Fraction, is_chance: bool) -> int:

@@ -43,8 +43,19 @@ def read(
         while chain := reader.next_chain():
             if not piece.is_aside and _may_continue(chain):
                 unfinished = len(chains)
-            chains.append(chain)
+            is_listed = bool(chains) and _ends_list(chains[-1], chain)
+            chains.append(replace(chain, has_loose_start=True) if is_listed else chain)
     return chains
+
+
+def _ends_list(previous: Chain, chain: Chain) -> bool:
+    """In `P(A), P(B) = 0.2, 0.3` and `1:2:3 = ..`, the equation starts before this chain does."""
+    if len(previous.sides) != 1 or not chain.sides or chain.before not in ((",",), (":",)):
+        return False
+    if type(previous.sides[0].formula) is Ratio:
+        return True
+    is_first = chain.label is chain.sides[0].formula
+    return is_first and previous.label not in (None, chain.label)
 
 
 def _may_continue(chain: Chain) -> bool:
@@ -143,7 +154,7 @@ class _Reader:
             chain.is_aside,
             chain.is_supposed or surroundings.is_supposed(self._sentence, cursor),
             chain.has_loose_start,
-            surroundings.is_loose(cursor, cursor.at - 1, 1),
+            cursor.text == ":" or surroundings.is_loose(cursor, cursor.at - 1, 1),
             surroundings.is_torn_after(cursor),
             is_broken,
         )

@@ -27,7 +27,12 @@ class Decimal:
 
     def rounds(self, exact: Fraction) -> bool:
         """Ties go either way."""
-        value, unit = self.value, self.unit
+        value = self.value
+        is_short = 0 <= self.places <= _SIGNIFICANT and abs(value.numerator) < value.denominator
+        if is_short and not self.is_cut:  # the usual case, in whole numbers for speed
+            gap = abs(value.numerator * exact.denominator - exact.numerator * value.denominator)
+            return bool(2 * gap * 10**self.places <= value.denominator * exact.denominator)
+        unit = self.unit
         if self.is_cut and 0 <= abs(exact) - abs(value) < unit and exact * value >= 0:
             return True
         digits = abs(value) // unit

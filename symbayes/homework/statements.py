@@ -32,7 +32,7 @@ _PROPERTY = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|cannot|never|(?:is|are|does|do|ca)n'?t)\b")
 _ANSWER_LINE = re.compile(r"^.{0,30}\banswer\W{1,3}(?!is the)", re.MULTILINE)
-_PROBABILITY = re.compile(r"\b(?:p|pr)\([^()]{0,80}\)")
+_BESIDE_THE_POINT = re.compile(r"\bpr?\([^()]{0,80}\)|not (?:mutually )?(?:exclusive|disjoint)")
 
 
 class Wording:
@@ -40,12 +40,15 @@ class Wording:
         self._text = "\n".join(lines).lower().replace("’", "'")
 
     @property
-    def says_open(self) -> bool:
-        return any(
-            _ABOUT_THE_GIVENS.search(line) or not _ABOUT_THE_STUDENT.search(line)
-            for line in self._text.split("\n")
+    def open_line(self) -> int | None:
+        """The last line that says that the givens do not fix the answer."""
+        lines = [
+            number
+            for number, line in enumerate(self._text.split("\n"), 1)
             if _OPEN.search(line)
-        )
+            if _ABOUT_THE_GIVENS.search(line) or not _ABOUT_THE_STUDENT.search(line)
+        ]
+        return max(lines, default=None)
 
     @property
     def says_undefined(self) -> bool:
@@ -67,7 +70,7 @@ class Wording:
 
 
 def _stances(text: str) -> Iterator[bool]:
-    for sentence in _CLAUSE.findall(_PROBABILITY.sub("x", text)):
+    for sentence in _CLAUSE.findall(_BESIDE_THE_POINT.sub("x", text)):
         for clause in _TURN.split(sentence):
             if match := _BARE.fullmatch(clause) or _LEADING.match(clause):
                 yield match["word"] in ("yes", "y", "true")

@@ -24,8 +24,10 @@ _CHANGES_LAST = words(
     "squared cubed doubled halved hundred thousand million billion plus minus divided multiplied"
 )
 _DECORATIONS = words(r"\underline \emph \why \lead \answerbox \boldsymbol \bm \num \textbf \par")
-_COUNTERFACTUAL = words("were would whether unless")
+_DOUBTS = words("whether unless")
+_CONDITIONS = words("if would")
 _ASSUMPTIONS = words("independent independence exclusive disjoint")
+_ASKS = (["is"], ["does"])
 _REJECTS = words("false wrong incorrect ✗ ✘")
 
 
@@ -68,13 +70,13 @@ def is_torn_after(cursor: Cursor) -> bool:
 
 
 def is_supposed(sentence: Sequence[str], cursor: Cursor) -> bool:
-    """Whether the equation just taken is only tried or asked about, after a sentence's first words."""
-    is_condition = "if" in sentence[-1:] or (
-        "if" in sentence and not _ASSUMPTIONS.isdisjoint(sentence)
-    )
+    """Whether the equation just taken is only tried or asked about, after a sentence's first words.
+
+    "If the test is positive, P(D | E) = .." still asserts it, so most conditions do not count.
+    """
     following = [text.lower() for text in cursor.texts[cursor.at : cursor.at + PADDING]]
-    is_rejected = following[0] == "?" and sentence[:1] in (["is"], ["does"])
-    is_rejected |= any(
-        word in _REJECTS and not rest.isalpha() for word, rest in pairwise(following)
-    )
-    return is_condition or is_rejected or not _COUNTERFACTUAL.isdisjoint(sentence)
+    is_question = following[0] == "?" and (following[1] == "no" or sentence[:1] in _ASKS)
+    is_rejected = any(word in _REJECTS and not rest.isalpha() for word, rest in pairwise(following))
+    is_assumed = not _CONDITIONS.isdisjoint(sentence) and not _ASSUMPTIONS.isdisjoint(sentence)
+    is_doubted = "if" in sentence[-1:] or not _DOUBTS.isdisjoint(sentence)
+    return is_question or is_rejected or is_assumed or is_doubted

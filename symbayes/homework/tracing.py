@@ -51,7 +51,7 @@ def rounds(formula: Formula, exact: Fraction, sign: str = "=") -> bool:
         return False
     gap = abs(shown.value - exact)
     if sign == "≈" and gap < shown.unit:
-        allowed = max(abs(exact), 1) * Fraction(1, 20 if shown.value else 100)
+        allowed = max(abs(exact), Fraction(1)) * Fraction(1, 20 if shown.value else 100)
         if shown.places >= 2 or gap <= allowed:
             return True
     is_in_scale = within_factor_two(shown.value, exact) and shown.value != 2 * exact
