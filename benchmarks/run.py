@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import answers
+import checking
 import data
 import features
 import networks
@@ -22,6 +23,7 @@ SECTIONS = {
     "peers": solving.beside_peers,
     "network": networks.beside_pgmpy,
     "answers": answers.beside_math_verify,
+    "working": checking.working,
     "start": starting.beside_import,
     "scaling": scaling.tenfold,
     "features": features.each,
