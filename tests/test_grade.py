@@ -139,12 +139,25 @@ def test_an_identifier_is_written_once():
 
 @pytest.mark.parametrize(("which", "mark"), [("first", "0"), ("last", "0.5"), ("best", "1")])
 @pytest.mark.parametrize(
-    "time", ["2025-03-{} 10:00:00 UTC", "March {} 2025 1:05 PM", "{}/03/2025 13:05:00", "457{}.5"]
+    "time",
+    [
+        "2025-03-{} 10:00:00 UTC",
+        "March {} 2025 1:05 PM",
+        "{}/03/2025 13:05:00",
+        "457{}.5",
+        "{}-Mar-25 13:05",
+    ],
 )
 def test_attempts_are_ordered_by_their_times(which, mark, time):
     tries = ((15, "0.8"), (13, "0.6"), (14, "0.76"))
     table = "Name,Completed,Answer\n" + "".join(f"Ada,{time.format(d)},{a}\n" for d, a in tries)
     assert marks(table, "--attempt", which) == [("Ada", mark)]
+
+
+def test_times_that_could_be_in_either_order_are_reported():
+    table = "Name,ID,Timestamp,Answer\nAda,1,1/2/2025 9:00,0.6\nAda,1.0,2/1/2025 9:00,0.76"
+    assert marks(table) == [("Ada", "1")]
+    assert "The attempts of Ada were taken in the order of the file" in report(table)
 
 
 @pytest.mark.parametrize("later", ["Finished,-", "In progress,0.0395"])
@@ -193,6 +206,11 @@ def test_variants_are_never_assumed():
     table = "Name,Answer\nAda,0.80\nBen,0.80\nCal,0.70"
     assert "--no-variants" in refusal(table, problem=VARIED)
     assert [mark for _, mark in marks(table, "--no-variants", problem=VARIED)] == list("110")
+
+
+def test_a_class_without_variants_needs_the_values_that_it_had():
+    problem = VARIED.removeprefix("let p = 20%")
+    assert "let p = 20%" in refusal("Name,Answer\nAda,0.80", "--no-variants", problem=problem)
 
 
 def test_an_unknown_variant_gets_no_mark():

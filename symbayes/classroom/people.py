@@ -41,6 +41,7 @@ HEADINGS = {
 }
 _POLITE = re.compile(r"^(?:please)?(?:whatis|enter|type|write)?your")
 _SUMMARY = re.compile(r"(?:overall|group|class)?(?:average|mean|median|totals?)|pointspossible")
+_WORD = re.compile(r"\w")
 _NOTHING = frozenset(("", "na", "none", "unknown"))
 _SURE = ("chosen", "email", "id", "login", "sis")
 
@@ -79,6 +80,12 @@ def numbered_columns(table: Table) -> str:
     return f"The columns are: {', '.join(listed)}."
 
 
+def _tidy(cell: str) -> str:
+    """Without what spreadsheets add: odd spaces, a guarding apostrophe, and the end of 1001.0."""
+    text = " ".join(cell.removeprefix("'").split())
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
 @dataclass(frozen=True)
 class Person:
     name: str
@@ -98,7 +105,8 @@ class Person:
 
     @property
     def has_only_a_name(self) -> bool:
-        return not self.email and not any(map(self.details.get, _SURE))
+        others = {self.details.get(role, "") for role in _SURE} - {""}
+        return not self.email and others <= {self.details.get("chosen")} & {self.name}
 
     @property
     def identity(self) -> tuple[str, ...]:
@@ -137,7 +145,11 @@ class Register:
         raw = (row for batch in table.source.batches(None) for row in batch)
         for number, row in enumerate(raw, 1):
             cells = [cell.strip() for cell in row] + [""] * (width - len(row))
-            if number > table.above and any(cells) and not self._is_header(cells):
+            if (
+                number > table.above
+                and any(map(_WORD.search, cells))
+                and not self._is_header(cells)
+            ):
                 person = self._person(cells, number)
                 if not self._is_summary(person, cells):
                     yield person, cells
@@ -154,7 +166,7 @@ class Register:
         return len(own) < 2 and bool(_SUMMARY.fullmatch(squashed(label)))
 
     def _person(self, cells: list[str], number: int) -> Person:
-        details = {role: cells[index].removeprefix("'") for role, index in self.roles.items()}
+        details = {role: _tidy(cells[index]) for role, index in self.roles.items()}
         for role in details.keys() & {"email", "id", "sis", "variant"}:
             if squashed(details[role]) in _NOTHING:
                 details[role] = ""

@@ -40,6 +40,7 @@ class Results:
     headings: Sequence[
         str
     ]  # of the columns that were marked; none for a quiz's, which are labelled
+    undated: Sequence[Person]  # whose attempts could not be ordered by their times
     absent: Sequence[Person]  # assigned a variant, but not found among the answers
 
 
@@ -140,6 +141,10 @@ class Report(Printable):
             advice = "If they are different people, give --attempt all, or add an ID column."
             text = f"The rows of {_names(merged)} were taken as repeat attempts. {advice}"
             yield Paragraph((text,), "One name on several rows.")
+        if self._results.undated:
+            names = _names(self._results.undated)
+            text = f"The attempts of {names} were taken in the order of the file."
+            yield Paragraph((text,), "Times that are not clear.")
         if self._results.absent:
             text = f"No answers were matched to {_names(self._results.absent)}."
             yield Paragraph((text,), "Assigned a variant, but missing.")

@@ -37,7 +37,10 @@ _MOODLE_SCORE = re.compile(r"Q\. \d+ /[\d.,]+")
 _FROM_QUIZ = re.compile(rf"Variant\s+({ID.pattern}),\s+question\s+(\d{{1,4}})")
 _UNFINISHED = ("inprogress", "neversubmitted", "overdue", "notyetstarted")
 _NO_HEADING = re.compile(r"[\d.,/% ]+|\S+@\S+|P\(.*=\s*[\d.].*", re.DOTALL)
-_DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%B %d %Y", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y")
+_DAYS = (
+    *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y"),
+    *("%d %B %Y", "%d %b %Y", "%d %b %y", "%B %d %Y", "%b %d %Y"),
+)
 _HOURS = (" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", "")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # What spreadsheets make of 1/4 and of the odds 3:1.
@@ -101,6 +104,7 @@ class Export:
             dict.fromkeys(found, 0) if self._is_quiz else self._matched(found, columns.questions)
         )
         self.is_guessed = not (self._is_quiz or columns.questions) and len(self._asked) > 1
+        self.undated: list[Person] = []  # whose attempts have times that `attempts` could not order
         self.headings = [] if self._is_quiz else [table.header[i] for i in self._questions]
 
     def attempts(self) -> list[list[Attempt]]:
@@ -239,10 +243,13 @@ class Export:
         if len(rows) == 1:
             return rows
         rows = rows[::-1] if any(map(_CANVAS_QUESTION.match, self._table.header)) else rows
-        for heading in ("attempt", *_TIMES):
-            orders = set(_orders([self._cell(heading, cells) for _, cells in rows]))
-            if len(orders) == 1:
+        columns = ([self._cell(name, cells) for _, cells in rows] for name in ("attempt", *_TIMES))
+        dated = list(filter(all, columns))
+        for texts in dated:
+            if len(orders := set(_orders(texts))) == 1:
                 return [rows[i] for i in orders.pop()]
+        if dated:
+            self.undated.append(rows[-1][0])
         return rows
 
     def _responses(self, person: Person, cells: list[str]) -> dict[int, Response]:
@@ -340,21 +347,20 @@ def _titled(heading: str, asked: Sequence[str]) -> int | None:
 
 def _orders(texts: list[str]) -> Iterator[tuple[int, ...]]:
     """Earliest first, under each reading that fits them all: 1/2/2027 has two."""
-    bare = [_without_zone(text) for text in texts]
-    if not all(bare):
-        return
     with suppress(ValueError):
-        yield _ranked(list(map(float, bare)))
-    hours = [h for h in _HOURS if h.count(":") == bare[0].count(":")]
+        yield _ranked(list(map(float, texts)))
+    bare = list(map(_bare_time, texts))
+    hours = [hour for hour in _HOURS if hour.count(":") == bare[0].count(":")]
     for form in (day + hour for day in _DAYS for hour in hours):
         with suppress(ValueError):
             times = [datetime.strptime(text, form) - datetime.min for text in bare]
             yield _ranked([time.total_seconds() for time in times])
 
 
-def _without_zone(time: str) -> str:
-    time = re.sub(r"(?<=\d)T(?=\d)|[,\s]+", " ", time)
-    return re.sub(r"(?<=:\d\d)\.\d+| (?:UTC|GMT|[A-Z]{1,3}T)\S*$|Z$| [+-]\d{4}$", "", time)
+def _bare_time(time: str) -> str:
+    """Without its zone, and with spaces between the parts of its date."""
+    time = re.sub(r"(?<=:\d\d)\.\d+|\s(?:UTC|GMT|[A-Z]{1,3}T)\S*$|Z$|\s[+-]\d{4}$", "", time)
+    return re.sub(r"(?<=\d)T(?=\d)|[-/.,\s]+", " ", time)
 
 
 def _ranked(values: list[float]) -> tuple[int, ...]:

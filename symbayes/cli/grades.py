@@ -143,6 +143,18 @@ def grade(
         click.echo(text.encode(errors="replace"), nl=False, err=not output)
 
 
+def _require_values(template: "Template") -> None:
+    """Without a value the answer is a formula, and every student's number would be wrong."""
+    from symbayes.algebra.names import fold
+    from symbayes.problem import Let
+
+    named = {fold(s.letter.text) for s in template.source.statements if isinstance(s, Let)}
+    for folded, choices in template.choices.items():
+        if folded not in named:
+            message = f"Add the value that everyone had, as in 'let {choices.name} = {choices[0]}'."
+            raise ProblemError("data", f"--no-variants needs a value of {choices.name}. {message}")
+
+
 def _results(template: "Template", answers: Path, options: dict[str, Any]) -> "Results":
     from symbayes.classroom import assignments
     from symbayes.classroom.grading import MARKS, Grader, enrolled
@@ -151,7 +163,11 @@ def _results(template: "Template", answers: Path, options: dict[str, Any]) -> "R
 
     if not template.questions:
         raise ProblemError("data", "The problem asks nothing. Add a question: 'P(A | B) = ?'.")
+    if options["no_variants"]:
+        _require_values(template)
     listed = assignments.read(options["assignments"]) if options["assignments"] else []
+    if options["assignments"] and not listed:
+        raise ProblemError("data", f"{options['assignments'].name}: there are no students in it.")
     columns = Columns(*(options[name] for name in ("student", "answer", "variant", "question")))
     export = Export(answers, columns, template)
     attempts, which = export.attempts(), options["attempt"]
@@ -177,4 +193,4 @@ def _results(template: "Template", answers: Path, options: dict[str, Any]) -> "R
         )
         raise ProblemError("data", message)
     title = options["title"] or template.title
-    return Results(title, entries, template.questions, export.headings, absent)
+    return Results(title, entries, template.questions, export.headings, export.undated, absent)
