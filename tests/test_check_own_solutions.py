@@ -67,8 +67,8 @@ def test_a_spoiled_number_makes_its_line_the_first_bad_one(problem: str) -> None
 
 def is_checkable(page: str, at: int) -> bool:
     """A number inside an event is no result. The size of an imagined population is free, and an
-    equation in an unknown with two roots is left open."""
+    equation in an unknown with two roots, supposed or not, is left open."""
     before = page[page.rfind("\n", 0, at) + 1 : at]
     return before.count("(") == before.count(")") and not re.search(
-        r"total\}? &?= $|x²|x\^", before
+        r"total\}? &?= $|\bx\b|x²", before
     )
