@@ -9,6 +9,7 @@ from random import Random
 
 import answers
 import checking
+import classroom
 import data
 import features
 import networks
@@ -30,6 +31,7 @@ SECTIONS = {
     "alone": solving.alone,
     "files": solving.files,
     "data": data.beside_pandas,
+    "class": classroom.grading,
     "pages": pages.writing,
 }
 

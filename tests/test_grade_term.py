@@ -265,7 +265,6 @@ def test_a_file_saved_again_gives_the_same_gradebook(pupils, export):
         assert run("grade", "p.bayes", name) == expected, name
 
 
-@pytest.mark.xfail(strict=True, reason="Commas in cells of several lines outvote the separator.")
 @pytest.mark.parametrize("export", [moodle_export, canvas_export])
 @pytest.mark.parametrize("separator", ";\t")
 def test_an_export_saved_with_another_separator(pupils, export, separator):

@@ -23,15 +23,6 @@ def read(path: Path) -> list[Person]:
     return [person for person, _ in register.rows()]
 
 
-def by_key(people: Sequence[Person]) -> dict[str, str]:
-    """Each student's variant, under every identifier that is theirs alone."""
-    owners: dict[str, set[str]] = {}
-    for person in people:
-        for key in person.keys:
-            owners.setdefault(key, set()).add(person.details["variant"])
-    return {key: min(variants) for key, variants in owners.items() if len(variants) == 1}
-
-
 def require_fit(people: Sequence[Person], templates: Sequence[Template], path: Path) -> None:
     """The list may be the only record of sheets that were handed out, so it is never redealt."""
     for person in people:

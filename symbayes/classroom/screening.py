@@ -63,7 +63,7 @@ def mistaken_values(marker: Marker) -> list[Finding]:
     truth = marker.facts.at(outcome.value)
     return [
         finding
-        for finding in marker.catalogue.wrong_values(marker.asked)
+        for finding in marker.catalogue.values(marker.asked)
         if not (finding.name == "percent-slip" and finding.value == 100 * truth)
     ]
 
@@ -78,7 +78,7 @@ def scoring_mistake(solution: Solution, allowed: Collection[str]) -> str | None:
             for finding in mistaken_values(marker):
                 if finding.name in allowed or not _scores(finding, truth, accepted, is_chance):
                     continue
-                if finding.value != truth or not _is_sound(finding, marker.facts.problem):
+                if not finding.is_lucky or not _is_sound(finding, marker.facts.problem):
                     return finding.name
     return None
 

@@ -14,6 +14,7 @@ from symbayes.homework.facts import Facts
 from symbayes.homework.mistakes import CATALOGUE, Setting
 from symbayes.homework.rounding import Decimal, decimal, same
 
+_ANYWHERE = ("complement-answered", "percent-slip")  # these need no hypotheses
 _MOST_CASES = 12
 _MOST_LOOKUPS = 150  # the cost of the quantities that one setting may need
 _LONGEST_ROUTE = 3
@@ -28,6 +29,7 @@ class Finding:
     slip: tuple[Formula, Formula] | None = None
     value: Fraction | None = None
     is_direct: bool = True  # rather than spread from an earlier quantity
+    is_lucky: bool = False  # the value is right all the same
 
 
 class _Misled(Arithmetic):
@@ -67,6 +69,10 @@ class Catalogue:
 
     def wrong_values(self, quantity: Formula | None) -> list[Finding]:
         """Every catalogued way to get this quantity wrong."""
+        return [finding for finding in self.values(quantity) if not finding.is_lucky]
+
+    def values(self, quantity: Formula | None) -> list[Finding]:
+        """What each mistake gives for this quantity, even where that happens to be right."""
         if not isinstance(quantity, Quantity) or self._facts.measure(quantity) is None:
             return []
         with self._facts.lock:
@@ -108,12 +114,16 @@ class Catalogue:
             yield Setting(event, given, named if is_listed else (event, no(event)))
         elif 0 < len(cases) <= _MOST_CASES:
             yield Setting(cases[0], evidence, cases)
+        else:
+            yield Setting(event, event, ())
 
     def _apply(self, setting: Setting, quantity: Quantity) -> Iterator[Finding]:
         facts, measure = self._facts, self._facts.space.measure
         route = {measure(target): formula for target, formula in setting.route().items()}
         truth = facts.number(quantity)
-        for mistake in CATALOGUE.values():
+        for mistake in (
+            CATALOGUE.values() if setting.cases else map(CATALOGUE.__getitem__, _ANYWHERE)
+        ):
             for target, wrong in mistake.slips(setting):
                 with suppress(Undefined, ProblemError):
                     misled = _Misled(facts, route, measure(target), wrong)
@@ -123,8 +133,10 @@ class Catalogue:
                     # Nobody misreads a given as a chance above 1 without noticing.
                     is_misread = mistake.name == "percent-slip" and not is_direct
                     is_absurd = is_misread and not 0 <= misled.value(target) <= 1
-                    if not is_absurd and (truth is None or not same(value, truth)):
-                        yield Finding(mistake.name, setting, (target, wrong), value, is_direct)
+                    is_lucky = truth is not None and same(value, truth)
+                    if not is_absurd:
+                        slip = target, wrong
+                        yield Finding(mistake.name, setting, slip, value, is_direct, is_lucky)
 
 
 def _gives(wrong: Fraction, value: Fraction, shown: Decimal | None, is_worked: bool) -> bool:

@@ -97,13 +97,14 @@ def height(row: Row) -> int:
 
 
 def _separator(sample: str) -> str:
-    """The one that gives the most rows of one width. `csv.Sniffer` is misled by a title."""
+    """The one that gives the most lines of one width. `csv.Sniffer` is misled by a title."""
 
     def fit(separator: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
             rows = _reader(io.StringIO(sample, newline=""), separator)
-            widths.update(len(row) for row in islice(rows, 200) if any(row))
+            for row in filter(any, islice(rows, 200)):
+                widths[len(row)] += height(row)  # or its lines, cut at commas, would outvote it
         width, count = max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))
         return count if width > 1 else 0
 
