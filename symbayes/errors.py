@@ -1,4 +1,4 @@
-"""The one error that users see."""
+"""A fault in the problem, and a fault of our own."""
 
 from typing import Literal
 
@@ -62,6 +62,10 @@ class ProblemError(Exception):
         start = max(0, self.column - _SHOWN_WIDTH // 2) if self.column > _SHOWN_WIDTH - 10 else 0
         shown = "".join(c if c.isprintable() else " " for c in self.source[start:][:_SHOWN_WIDTH])
         return f"{place}{self.message}\n    {shown}\n    {' ' * (self.column - start)}^"
+
+
+class Rejected(Exception):
+    """The kernel does not accept a step. The message names the step and the reason."""
 
 
 def too_large(message: str) -> ProblemError:

@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from symbayes import files
-from symbayes.errors import ProblemError
+from symbayes.errors import ProblemError, Rejected
 from symbayes.options import CONJUNCTIONS, DETAILS, FORMATS, METHODS, MOST_DIGITS, NEGATIONS
 
 if TYPE_CHECKING:
     from symbayes.printable import Printable
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-NOT_RIGHT, AT_FAULT = 1, 2
+NOT_RIGHT, AT_FAULT, OUR_FAULT = 1, 2, 3
 PAGES_AND_JSON = {**FORMATS, "json": (".json",)}
 OUTPUT_PATH = click.Path(dir_okay=False, path_type=Path)
 _QUIET_REPORTS = 40  # a job that ends within these shows no progress
@@ -142,7 +142,7 @@ def emit_all(contents: Mapping[Path | None, str | bytes]) -> None:
     """Several outputs, of which none is touched unless all can be written."""
     for path in filter(None, contents):
         place = path if path.exists() else path.parent
-        if not os.access(place, os.W_OK):
+        if not path.parent.is_dir() or not os.access(place, os.W_OK):
             raise ProblemError(
                 "data", f"Cannot write {path}: it is read-only, or its folder does not exist."
             )
@@ -182,6 +182,10 @@ def errors_reported(form: str = "text") -> Iterator[None]:
             emit(as_json(error.to_dict()), None)
         click.echo(f"error: {error}", err=True)
         sys.exit(AT_FAULT)
+    except Rejected as error:
+        withheld = "A step failed its check, so the answer is withheld. This is a bug in symbayes"
+        click.echo(f"error: {withheld}: {error}.", err=True)
+        sys.exit(OUR_FAULT)
 
 
 @contextmanager

@@ -9,9 +9,11 @@ from fractions import Fraction
 from itertools import combinations, product
 from math import lcm, prod
 
+from sympy import Max, Min
+
 from symbayes import limits
 from symbayes.algebra.diagram import ALWAYS, NEVER, Key, opposite
-from symbayes.algebra.exact import Value, equal, exact, is_zero, sign, symbols_of, tidy
+from symbayes.algebra.exact import Value, equal, exact, is_zero, sign, symbols_of, tidy, to_sympy
 from symbayes.algebra.linear_form import LinearForm, linear_form
 from symbayes.algebra.nodes import (
     ALLOWED,
@@ -171,6 +173,8 @@ class Certifier:
                 if not region.isdisjoint(form)
             }
 
+        if any(to_sympy(weight).has(Max, Min) for weight in goal.values()):
+            return None  # a bound in cases has no one certificate
         equations: list[Row] = [{**dict.fromkeys(range(len(regions)), 1), RIGHT: 1}]
         for number, premise in enumerate(premises):
             slack = (

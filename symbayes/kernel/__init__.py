@@ -6,7 +6,7 @@
 A `Rejected` step is a bug in the planner, never a status.
 """
 
+from symbayes.errors import Rejected
 from symbayes.kernel.kernel import Kernel
-from symbayes.kernel.laws import Rejected
 
 __all__ = ["Kernel", "Rejected"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.exact import Value, ascending, equal
-from symbayes.algebra.nodes import ALLOWED, ONE, ZERO, Formula, Prob, Relation, equation
+from symbayes.algebra.nodes import ALLOWED, ONE, ZERO, Formula, Prob, Relation, equation, quantities
 from symbayes.algebra.products import product_claims
 from symbayes.algebra.written import written
 from symbayes.derivation import (
@@ -23,7 +23,7 @@ from symbayes.derivation import (
 from symbayes.kernel.laws import require
 from symbayes.kernel.ledger import Ledger
 from symbayes.outcome import Bounds, Decided, Exact, Outcome, Proved, Refuted, Several, Undetermined
-from symbayes.problem import AskIndependent, Find, Problem, Prove, Question
+from symbayes.problem import AskIndependent, Find, Problem, Prove, Question, assumptions, subjects
 
 
 def check_conclusion(
@@ -45,7 +45,8 @@ def check_conclusion(
             ends = ((low.value, (0, 1)), (high.value, (-1, 0)))
             supported = all(v is None or _is_bounded(formula, v, signs, steps) for v, signs in ends)
         case Prove(claims), Proved():
-            supported = all(_is_proved(claim, steps) for claim in claims)
+            links = _links(problem, question, steps)
+            supported = all(_is_proved(claim, steps, links) for claim in claims)
         case Prove(claims), Refuted(example):
             tables = (step for step in steps if isinstance(step, Table) and step.example == example)
             supported = example.is_whole and any(t.claim in claims and not t.truth for t in tables)
@@ -100,10 +101,22 @@ def _is_bounded(
     return possible <= set(signs)
 
 
-def _is_proved(claim: Relation, steps: Sequence[Step]) -> bool:
+def _links(problem: Problem, question: Question, steps: Sequence[Step]) -> list[Relation]:
+    """The equations that a proof may rest on: those whose every condition can happen."""
+    space = problem.space
+    assumed = assumptions(space, subjects(question))
+    return [
+        law.claim
+        for step in steps
+        if isinstance(step, Chain | Lemma)
+        for law in step.laws
+        if all(problem.can_happen(space.key(q.given), assumed) for q in quantities(law.claim))
+    ]
+
+
+def _is_proved(claim: Relation, steps: Sequence[Step], links: Sequence[Relation]) -> bool:
     possible = _evident(claim.left, claim.right)
     equal_to = {claim.left}
-    links = [law.claim for step in steps if isinstance(step, Chain | Lemma) for law in step.laws]
     for _ in links:
         for link in links:
             if link.sign == "=" and equal_to & {link.left, link.right}:

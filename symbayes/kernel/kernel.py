@@ -48,13 +48,14 @@ from symbayes.derivation import (
     Table,
     Unknown,
 )
+from symbayes.errors import Rejected
 from symbayes.examples import Tabulated
 from symbayes.kernel.algebra import check_certificate, check_rearrangement, check_roots
 from symbayes.kernel.conclusion import check_conclusion
-from symbayes.kernel.laws import Rejected, check_law, require
+from symbayes.kernel.laws import check_law, require
 from symbayes.kernel.ledger import Ledger
 from symbayes.outcome import Outcome
-from symbayes.problem import Problem, Prove, Question, assumptions, subjects
+from symbayes.problem import Problem, Question, assumptions, subjects
 
 
 class Kernel:
@@ -88,6 +89,7 @@ class _Work:
         self.problem, self.space, self.ledger = problem, problem.space, ledger
         self._question = question
         self._assumed: frozenset[Key] = assumptions(self.space, subjects(question))
+        self._identities: set[Relation] = set()  # a lemma is checked once, not at each use
         self._lets: set[Symbol] = set()
         self._chances: set[Symbol] = set()  # those of them that stand for probabilities
         self._divisors: set[Symbol] = set()  # symbols in something divided by
@@ -111,7 +113,10 @@ class _Work:
         return self.ledger
 
     def _law(self, law: Law) -> None:
-        check_law(self.problem, law, self._assumed)
+        if law.ground is not Ground.IDENTITY or law.claim not in self._identities:
+            check_law(self.problem, law, self._assumed)
+        if law.ground is Ground.IDENTITY:
+            self._identities.add(law.claim)
 
     def _can_happen(self, key: Key) -> bool:
         return self.problem.can_happen(key, self._assumed)
@@ -124,7 +129,7 @@ class _Work:
                 return self._solve(step, number)
             case Lemma(laws) | Chain(laws):
                 for law in laws:
-                    if isinstance(self._question, Prove):
+                    if isinstance(step, Chain):
                         self._equation_holds(law)
                     else:
                         self._law(law)
@@ -200,7 +205,7 @@ class _Work:
             formula = replaced(formula, {law.claim.left: law.claim.right for law in step.dropped})
         if step.law.ground is Ground.INCLUSION:
             require(
-                (claim.left, claim.right) == (target, formula) and is_zero(step.value),
+                (claim.left, claim.right) == (target, step.formula) and is_zero(step.value),
                 "only 0 is inherited",
             )
         elif (claim.left, claim.sign, claim.right) != (target, "=", step.formula):

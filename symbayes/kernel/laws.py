@@ -13,11 +13,8 @@ from symbayes.algebra.nodes import (
 )
 from symbayes.algebra.products import says
 from symbayes.derivation import Ground, Law
+from symbayes.errors import Rejected
 from symbayes.problem import Problem
-
-
-class Rejected(Exception):
-    """The kernel does not accept a step. The message names the step and the reason."""
 
 
 def require(condition: object, reason: str) -> None:

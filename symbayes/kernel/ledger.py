@@ -9,7 +9,7 @@ from symbayes.algebra.exact import Value, at, symbols_of
 from symbayes.algebra.nodes import Count, Formula, Letter, Quantity
 from symbayes.algebra.space import Measure
 from symbayes.derivation import Source
-from symbayes.kernel.laws import Rejected
+from symbayes.errors import Rejected
 from symbayes.problem import Problem
 
 
