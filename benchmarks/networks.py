@@ -9,8 +9,7 @@ from math import isclose
 from timing import in_turns, race_heading, race_row
 from workloads import Network
 
-from symbayes.language import parse
-from symbayes.session import Session
+import symbayes
 
 GOAL = 2
 TURNS, EACH = 8, 6
@@ -43,18 +42,9 @@ def read(text):
     return Network(values, parents, tables)
 
 
-def ours(text, queries):
-    """Loads the network once. A query is charged for parsing its line and for its answer; its
-    names are looked up during the load, since a session takes all its questions at the start."""
-    lines = {query: query.text() for query in queries}
-    session = Session(parse("\n".join([text, *lines.values()])), steps=False)
-    questions = dict(zip(lines, session.problem.questions, strict=True))
-
-    def ask(query):
-        parse(lines[query])
-        return session.answer(questions[query]).outcome.value
-
-    return ask
+def ours(text, first):
+    loaded = symbayes.solve(f"{text}\n{first.text()}", steps=False)
+    return lambda query: loaded.ask(query.text(), steps=False).answers[0].value
 
 
 def pgmpy(network):
@@ -95,7 +85,7 @@ def pgmpy(network):
 
 def _race(random, network, text):
     first, *queries = dict.fromkeys(network.query(random) for _ in range(TURNS * EACH + 1))
-    works = {"ours": ours(text, [first, *queries]), **pgmpy(network)}
+    works = {"ours": ours(text, first), **pgmpy(network)}
     for work in works.values():
         work(first)
     found = {}

@@ -3,12 +3,16 @@
 from symbayes.errors import too_large
 
 PROBLEM_CHARACTERS = 2_000_000
+STATEMENTS = 25_000
+QUESTIONS = 1_000
+LINE_TOKENS = 50_000  # names, numbers and signs on one line
 NESTING = 50  # brackets, powers and names defined by other names
 FORMULA_SIZE = 200_000  # parts of a formula, once named values are put in
 NUMBER_DIGITS = 50_000
 NUMBER_BITS = NUMBER_DIGITS * 3322 // 1000
 TYPED_DIGITS = 1_000
 ROOT_DIGITS = 200  # SymPy factors a number to take its root
+ROOT_DEGREE = 16  # the orders of the different roots in a system of equations, multiplied
 SYMBOLIC_DEGREE = 1_000
 SERIES_WORK = 20_000  # terms of sums and products, with long numbers counting for more
 VALUES = 10_000  # of one variable

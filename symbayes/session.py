@@ -1,6 +1,7 @@
 """A problem's questions, answered in order."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from itertools import count
 
@@ -8,7 +9,8 @@ from symbayes.algebra.nodes import TOTAL
 from symbayes.derivation import Result
 from symbayes.engine import Engine
 from symbayes.errors import ProblemError
-from symbayes.language import Source, resolve
+from symbayes.language import Source
+from symbayes.language.resolve import Resolver
 from symbayes.model import Model
 from symbayes.outcome import NotDefined
 from symbayes.population import populated
@@ -26,10 +28,19 @@ class Session:
         method: str | None = None,
     ) -> None:
         self.source = source
-        self.problem = resolve(source, supply)
+        self._resolver = Resolver(source)
+        self.problem = self._resolver.problem(supply)
         self._steps, self._method = steps, method
         self._numbers: Iterator[int] = count(1)
         self.engine = self._engine(self.problem)
+
+    def asking(self, source: Source, steps: bool) -> "Session":
+        """A session for further questions, which shares all that has been read and checked."""
+        session = copy(self)
+        session.problem = replace(self.problem, questions=self._resolver.further(source))
+        session._steps, session._numbers = steps, count(1)
+        session.engine = Engine(self.engine.model, session._numbers, steps, self._method)
+        return session
 
     def _engine(self, problem: Problem, is_consistent: bool = False) -> Engine:
         model = Model(problem)

@@ -62,6 +62,10 @@ class Solution(Printable):
             for r in self.results
         )
 
+    def ask(self, questions: str, *, steps: bool = True) -> "Solution":
+        """Answer further questions about the same givens, without reading those again."""
+        return solved(self.session.asking(parse(questions), steps))
+
     @property
     def data_file(self) -> Path | None:
         return self._problem.data.path if self._problem.data else None

@@ -332,3 +332,35 @@ def test_classic_arguments_have_steps(problem, expected):
     entry = answer(problem)
     assert entry.get("value", entry["status"]) == expected
     assert rules(entry) == ["factor"]
+
+
+def test_a_further_question_is_answered_as_if_it_had_been_in_the_problem():
+    givens = "let p = 5%; P(D) = p; P(E | D) = 60%; P(E | not D) = 1%; "
+    solution = symbayes.solve(givens + "P(D | E) = ?")
+    further = solution.ask("P(D | not E) = ?; independent(D, E) = ?; 2p = ?")
+    assert [str(answer.value) for answer in further.answers] == ["40/1921", "False", "1/10"]
+    assert further.answers[0].steps
+    assert "P(D | not E)" in further.to_text()
+    for text, kind in [("P(F) = ?", "name"), ("P(E) = 0.5", "syntax")]:
+        with pytest.raises(symbayes.ProblemError) as error:
+            solution.ask(text)
+        assert (error.value.kind, error.value.lines) == (kind, (1,))
+
+
+def test_a_proof_by_calculation_may_use_a_row_of_a_network():
+    rows = "A -> U; P(A) = 3/4; P(U | A) = 4/13; P(U | not A) = 3/4; P(A) - P(U) = 69/208"
+    assert symbayes.prove(f"{rows}; P(not A | not U) < 1/2").answers[0].status == "proved"
+
+
+def test_a_parent_that_never_happens_gives_no_weight():
+    rows = "B, R -> L; P(B) = 1; P(R) = 3/4; P(L | R, B) = 0; P(L | not R, B) = 0"
+    rows += "; P(L | R, not B) = 0; P(L | not R, not B) = 1"
+    assert symbayes.solve(f"{rows}; P(L | R) = ?").answers[0].value == 0
+
+
+def test_bounds_that_have_cases_in_a_symbol():
+    givens = "P(L) = 0.1; P(M | L) = 9x/10; P(M | not L) = 0.1; P(N | L) = 0.9; P(N | not L) = 0.1"
+    (found,) = symbayes.solve(f"{givens}; P(L | M, N) = ?").answers
+    (x,) = found.low.free_symbols
+    # At x = 1, M and N share at least 0.08 inside L, and at most 0.09 outside it.
+    assert (found.low.subs(x, 1), found.high) == (Rational(8, 17), 1)

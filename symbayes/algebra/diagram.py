@@ -38,7 +38,7 @@ class Diagram:
         self.sizes: list[int] = []
         self.level: list[int] = [_BOTTOM, _BOTTOM]
         self.edges: list[Edges] = [(), ()]
-        self._unique: dict[tuple[int, Edges], Key] = {}
+        self._unique: dict[tuple[int, int, Edges], Key] = {}
         self._meets: dict[tuple[Key, Key], Key] = {}
         self._supports: dict[Key, frozenset[int]] = {}
         self._cubes: dict[Key, Cube | None] = {}
@@ -64,19 +64,21 @@ class Diagram:
         if len(masks) == 1:
             return next(iter(masks))
         edges = tuple(sorted(masks.items()))
-        key = self._unique.get((level, edges))
+        # Python gives the powers of two only 61 different hashes, so their lengths go in too.
+        length = sum(map(int.bit_length, masks.values()))
+        key = self._unique.get((level, length, edges))
         if key is None:
             flipped = tuple(sorted([(child ^ 1, mask) for child, mask in edges]))
             with self._lock:
-                key = self._unique.get((level, edges))
+                key = self._unique.get((level, length, edges))
                 if key is None:
                     key = len(self.level)
                     if key > limits.DIAGRAM_WORK:
                         raise too_large(_TANGLED)
                     self.level += (level, level)
                     self.edges += (edges, flipped)
-                    self._unique[level, flipped] = key + 1
-                    self._unique[level, edges] = key
+                    self._unique[level, length, flipped] = key + 1
+                    self._unique[level, length, edges] = key
         return key
 
     def _known_meet(self, a: Key, b: Key) -> Key | None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import product
+from math import prod
 from random import Random
 
 from symbayes import limits
@@ -26,6 +29,7 @@ from symbayes.algebra.nodes import (
 )
 from symbayes.algebra.space import Measure, Space
 
+_FEW_OUTCOMES = 16
 _random = Random(0)
 _WEIGHTS = [_random.getrandbits(64) | 1 for _ in range(256)]
 
@@ -63,6 +67,9 @@ def weights(count: int) -> list[int]:
 
 def arbitrary(space: Space, measures: Sequence[Measure]) -> Distribution:
     """A distribution with no special property, on the Venn regions of some events."""
+    sizes = space.diagram.sizes
+    if len(sizes) <= 4 and prod(sizes) <= _FEW_OUTCOMES:
+        return _on_outcomes(space, tuple(sizes))
     masses = {key: 0 for measure in measures for key in measure[1:]} | {NEVER: 0}
     regions = space.diagram.venn([key for key in masses if key > ALWAYS], limits.VALUES * 4)
     for region, weight in zip(regions, weights(len(regions)), strict=True):
@@ -70,6 +77,23 @@ def arbitrary(space: Space, measures: Sequence[Measure]) -> Distribution:
             masses[key] += weight
     masses[ALWAYS] = sum(weights(len(regions)))
     return Distribution(space, masses.__getitem__, {})
+
+
+@lru_cache(maxsize=4)
+def _on_outcomes(space: Space, sizes: tuple[int, ...]) -> Distribution:
+    """In a small space, one weight for each outcome serves for all events at once."""
+    diagram, outcomes = space.diagram, list(product(*map(range, sizes)))
+
+    def contains(key: Key, outcome: tuple[int, ...]) -> bool:
+        while key > ALWAYS:
+            value = outcome[diagram.level[key]]
+            key = next(child for child, mask in diagram.edges[key] if mask >> value & 1)
+        return key == ALWAYS
+
+    def mass(key: Key) -> int:
+        return sum(w for w, o in zip(_WEIGHTS, outcomes, strict=False) if contains(key, o))
+
+    return Distribution(space, cache(mass), {})
 
 
 def is_identity(space: Space, claim: Relation) -> bool:

@@ -1,9 +1,10 @@
 """Exact values: a `Fraction` wherever possible, and otherwise a SymPy expression."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
+from math import prod
 from typing import Any, TypeAlias
 
 import sympy
@@ -19,6 +20,7 @@ Point: TypeAlias = Mapping[Symbol, Value]
 
 _TIDY_OPERATIONS = 150  # past this, factoring costs more than the shorter formula is worth
 _TIDY_DEGREE = 100
+_TIDY_ROOTS = 7  # clearing n roots from a denominator can take 2^n terms
 
 
 class Undefined(ArithmeticError):
@@ -53,6 +55,14 @@ def too_many_digits() -> Exception:
     return too_large(
         f"A number here has more than {limits.NUMBER_DIGITS:,} digits. Use smaller numbers."
     )
+
+
+def require_few_roots(values: Iterable[Value]) -> None:
+    """Each square root doubles the size of the number field that a solver works in."""
+    powers = {p for v in values if isinstance(v, Expr) for p in v.atoms(sympy.Pow) if p.is_number}
+    roots = {(p.base, p.exp.q) for p in powers if p.exp.is_Rational}
+    if prod(order for _, order in roots) > limits.ROOT_DEGREE:
+        raise too_large("There are too many roots here to solve with. Use fewer, or use fractions.")
 
 
 def bits(value: Fraction) -> int:
@@ -167,6 +177,7 @@ def _is_small(value: Expr) -> bool:
         and len(value.free_symbols) <= 8
         and sum(exponents) * max(1, len(value.free_symbols)) ** 2 <= _TIDY_DEGREE * 4
         and max(exponents, default=0) <= _TIDY_DEGREE
+        and sum(exponent % 1 != 0 for exponent in exponents) <= _TIDY_ROOTS
         and all(bits(exact(number)) < 500 for number in value.atoms(Rational))
     )
 

@@ -37,7 +37,10 @@ def power(base: Value, exponent: Value) -> Value:
     if isinstance(base, Fraction) and isinstance(exponent, Fraction):
         if exponent.denominator == 1:
             return base**exponent.numerator
-        if bits(base) > limits.ROOT_DIGITS * 3.33 or exponent.denominator > limits.SYMBOLIC_DEGREE:
+        digits = bits(base) * 3 // 10
+        inside = digits * (exponent.numerator % exponent.denominator)  # SymPy raises, then factors
+        is_long = digits > limits.ROOT_DIGITS or inside > limits.TYPED_DIGITS
+        if is_long or exponent.denominator > limits.SYMBOLIC_DEGREE:
             raise too_large("This root is of too long a number or too high an order.")
         if base < 0 and exponent.denominator % 2:
             return exact((-1) ** (exponent.numerator % 2) * power(-base, exponent))

@@ -110,10 +110,8 @@ class _Vocabulary:
     def __init__(self, rules: Rules, part: Part, asked: Sequence[Measure]) -> None:
         self.rules, self.part, self.diagram = rules, part, rules.diagram
         given = {measure for given in part.givens for measure in given.measures}
-        self.measures = [
-            *asked,
-            *(sorted(given, key=self._name) if len(given) <= _MOST_MEASURES else ()),
-        ]
+        is_few = len(given) + len(part.graphs) <= _MOST_MEASURES
+        self.measures = [*asked, *(sorted(given, key=self._name) if is_few else ())]
         self.levels = sorted(part.axes, key=rules.spelling.rank)
         self.cells = {level: part.cells(level) for level in self.levels}
         kinds = {measure.kind for measure in self.measures}
@@ -228,7 +226,7 @@ class _Vocabulary:
         typed += (
             cell
             for graph in self.part.graphs
-            if not graph.is_network
+            if not graph.is_network and len(self.part.graphs) <= _MOST_MEASURES
             for cells in graph.nodes[:8]
             for cell in cells[:1]
         )

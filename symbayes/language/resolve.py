@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeVar
 
 from sympy import Basic
 
-from symbayes import limits
 from symbayes.algebra.diagram import NEVER
 from symbayes.algebra.evaluate import evaluate
 from symbayes.algebra.exact import Undefined
@@ -36,10 +35,12 @@ from symbayes.algebra.nodes import (
     replaced,
 )
 from symbayes.algebra.space import Space, UnknownName, unknown
-from symbayes.errors import ProblemError, too_large
+from symbayes.errors import ProblemError
 from symbayes.language import declare, structure
+from symbayes.language.definitions import in_order
 from symbayes.language.events import Phrase
-from symbayes.language.statements import Claims, Source, Statement, Wording
+from symbayes.language.mentions import Mentions
+from symbayes.language.statements import Claims, Source, Wording
 from symbayes.problem import (
     AskIndependent,
     Data,
@@ -62,51 +63,14 @@ _T = TypeVar("_T")
 
 
 def resolve(source: Source, supply: Supply | None = None) -> Problem:
-    return _Resolver(source).problem(supply)
+    return Resolver(source).problem(supply)
 
 
-class _Mentions:
-    """The names, comparisons and symbols in one statement, found in one pass."""
-
-    def __init__(self, statement: Statement) -> None:
-        self.names: list[Name] = []
-        self.comparisons: list[Relation] = []
-        self.rewritable: list[Any] = []
-        stack = _parts(statement)[::-1]
-        while stack:
-            part = stack.pop()
-            kind = type(part)
-            if kind is Name:
-                self.names.append(part)
-            elif kind is Relation:
-                self.comparisons.append(part)
-                self.rewritable += find(part, Phrase) if Phrase in map(type, part.args) else ()
-            elif kind is not Typed:
-                if kind is Letter or kind is Naive:
-                    self.rewritable.append(part)
-                stack += part.args[::-1]
-
-
-def _parts(statement: Statement) -> list[Any]:
-    match statement:
-        case Find(formula) | Let(_, formula):
-            return [formula]
-        case Claims(claims) | Prove(claims) | Require(claims):
-            return [side for claim in claims for side in (claim.left, claim.right)]
-        case AskIndependent(items, given):
-            return [*items, given]
-        case Definition(name, event):
-            return [name] if event is None else [event]
-        case Listing(kind, items, _, name, given) if name is None or kind == "network":
-            return [*items, *given] + ([] if name is None else [name])
-    return []
-
-
-class _Resolver:
+class Resolver:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.space = Space()
-        self.mentions = [(statement, _Mentions(statement)) for statement in source.statements]
+        self.mentions = [(statement, Mentions(statement)) for statement in source.statements]
         self._is_one_spelling = True
         self.lets: dict[str, Formula] = {}
         self.letters: dict[str, Letter] = {}
@@ -189,6 +153,18 @@ class _Resolver:
             data,
         )
 
+    def further(self, source: Source) -> tuple[Question, ...]:
+        """More questions, about the names that the problem has."""
+        asking, questions = copy(self), []
+        asking.source, asking.letters, asking._is_one_spelling = source, dict(self.letters), False
+        for statement in source.statements:
+            if not isinstance(statement, Question):
+                message = "Only questions can be asked here. Put a new given in the problem."
+                raise ProblemError("syntax", message, (statement.line,))
+            with asking._line(statement.line):
+                questions.append(asking._question(statement, Mentions(statement)))
+        return tuple(questions)
+
     def _data(self, supply: Supply | None) -> Dataset | None:
         statements = self._all(Data)
         if not statements and (supply is None or supply.frame is None):
@@ -215,12 +191,12 @@ class _Resolver:
     def _define(self) -> None:
         """Names for values and for compound events. Each may use the others."""
         lets = [(let.letter, let.formula, let.line) for let in self._all(Let)]
-        for folded, formula in _in_order(lets, Letter):
+        for folded, formula in in_order(lets, Letter):
             self.lets[folded] = self._with_letters(formula)
             if not quantities(formula := self.lets[folded]):
                 self.space.constants[folded] = formula
         aliases = [(d.name, d.event, d.line) for d in self._all(Definition) if d.event is not None]
-        self.space.aliases.update(_in_order(aliases, Name))
+        self.space.aliases.update(in_order(aliases, Name))
         self.space.spellings.update((fold(name.text), name.text) for name, _, _ in aliases)
 
     def _with_letters(self, node: _T) -> _T:
@@ -279,7 +255,7 @@ class _Resolver:
             {name: Name(spellings.get(fold(name.text), name.text)) for name in find(node, Name)},
         )
 
-    def _rewritten(self, node: _T, mentions: _Mentions) -> _T:
+    def _rewritten(self, node: _T, mentions: Mentions) -> _T:
         node = self._respelt(node)
         if not mentions.rewritable:
             return node
@@ -295,7 +271,7 @@ class _Resolver:
             rivals = [value for i, value in enumerate(values) if not mask >> i & 1]
         return Naive(hypothesis, evidence, *rivals)
 
-    def _question(self, question: Question, mentions: _Mentions) -> Question:
+    def _question(self, question: Question, mentions: Mentions) -> Question:
         known = dict(self.letters)
         if isinstance(question, AskIndependent):
             items = tuple(self._rewritten(item, mentions) for item in question.items)
@@ -383,51 +359,3 @@ def _require_known(asked: list[Letter], known: dict[str, Letter]) -> None:
                 f"Did you mean '{close}'?" if close else f"For an event, type P({letter.text})."
             )
             raise unknown(letter.text, f"No given mentions the symbol '{letter.text}'. {advice}")
-
-
-def _in_order(
-    definitions: Sequence[tuple[Name | Letter, Any, int]], kind: type[Name] | type[Letter]
-) -> list[tuple[str, Any]]:
-    """Definitions, each after those that it uses. Refuses repeats, circles and runaway growth."""
-    bodies: dict[str, Any] = {}
-    names: dict[str, tuple[str, int]] = {}
-    for name, body, line in definitions:
-        if bodies.setdefault(folded := fold(name.text), body) != body:
-            message = f"'{name.text}' is defined twice. Remove one line, or use another name."
-            raise ProblemError("name", message, (names[folded][1], line))
-        names[folded] = name.text, line
-    uses = {
-        folded: [use for part in _free(body, kind) if (use := fold(part.text)) in bodies]
-        for folded, body in bodies.items()
-    }
-    try:
-        order = list(TopologicalSorter(uses).static_order()) if uses else []
-    except CycleError as error:
-        circle = [names[folded] for folded in error.args[1][1:]]
-        message = f"'{circle[0][0]}' is defined in terms of itself. Define it without that."
-        raise ProblemError("name", message, tuple(sorted(line for _, line in circle))) from None
-    size: dict[str, int] = {}
-    depth: dict[str, int] = {}
-    for folded in order:
-        own_size, own_depth = _extent(bodies[folded])
-        size[folded] = own_size + sum(size[use] for use in uses[folded])
-        depth[folded] = own_depth + max((depth[use] for use in uses[folded]), default=0)
-        if size[folded] > limits.FORMULA_SIZE or depth[folded] > limits.NESTING * 2:
-            raise too_large("Names are nested too deeply here. Simplify them.").at(names[folded][1])
-    return [(folded, bodies[folded]) for folded in order]
-
-
-def _free(body: Basic, kind: type[Name] | type[Letter]) -> list[Any]:
-    """The uses of other definitions. A name in a comparison is a variable or a value instead."""
-    if isinstance(body, kind):
-        return [body]
-    return (
-        []
-        if isinstance(body, Relation)
-        else [use for part in body.args for use in _free(part, kind)]
-    )
-
-
-def _extent(node: Basic) -> tuple[int, int]:
-    parts = [_extent(part) for part in node.args]
-    return 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)

@@ -87,16 +87,25 @@ def parse(text: str, last_is_claim: bool = False) -> Source:
         message = "This is not plain text. Save the problem as a text file in UTF-8."
         raise ProblemError("syntax", message, (line,))
     lines = _LINE_BREAK.split(unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
+    typed = (line for line in lines if line.lstrip()[:1] not in "#")  # counted first, for speed
+    _at_most(limits.STATEMENTS, "statements", sum(s.rstrip("; ").count(";") + 1 for s in typed))
     statements: list[Statement] = []
     notation: dict[str, str] = {}
     spans: list[tuple[int, int]] = []
     for number, source in enumerate(lines, 1):
         if source:
             statements += _line(Cursor(source, number, notation), spans)
+            _at_most(limits.STATEMENTS, "statements", len(statements))
+    _at_most(limits.QUESTIONS, "questions", sum(isinstance(s, Question) for s in statements))
     if last_is_claim and statements and isinstance(last := statements[-1], Claims):
         asks = any(isinstance(statement, Question) for statement in statements)
         statements[-1] = last if asks else Prove(last.links, last.line)
     return Source(tuple(statements), tuple(lines), notation, tuple(spans))
+
+
+def _at_most(limit: int, things: str, count: int) -> None:
+    if count > limit:
+        raise too_large(f"A problem may have at most {limit:,} {things}. Split it up.")
 
 
 def _line(cursor: Cursor, spans: list[tuple[int, int]]) -> list[Statement]:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import islice
 from typing import NoReturn
 
 from symbayes import limits
 from symbayes.algebra.names import GREEK
 from symbayes.algebra.nodes import Letter
-from symbayes.errors import Kind, ProblemError
+from symbayes.errors import Kind, ProblemError, too_large
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
@@ -20,7 +21,7 @@ _SPELLINGS = {
     "and": r"and with & && ∩ ∧ ⋂ \cap \land \wedge \&",
     "or": r"or ∪ ∨ ⋃ \cup \lor \vee",
     "|": r"| given \mid \vert \lvert \rvert",
-    "prime": r"' ᶜ ∁ \prime \complement " + " ".join(OVERLINES),
+    "prime": r"' ` ᶜ ∁ \prime \complement " + " ".join(OVERLINES),
     "bar": r"\bar \overline",
     "*": r"* × · ⋅ ∙ • \cdot \times \ast",
     "/": r"/ ÷ \div",
@@ -83,8 +84,9 @@ _FONT = re.compile(
     r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|it|bf|sf|bb|cal|tt)|operatorname|mbox)"
     r"(?:\s*\{([^{}]*)\}|\s+(\w))"
 )
+_BULLET = re.compile(r"^(\s*)[•◦▪‣●\uf0b7]")  # the last is Word's
 _LOOKALIKES = {
-    **dict.fromkeys("’′‘ʹʼ´`", "'"),
+    **dict.fromkeys("’′‘ʹʼ´", "'"),
     **dict.fromkeys("−–—‐‑‒﹣", "-"),
     **dict.fromkeys("∣│ǀ‖", "|"),
     **dict.fromkeys("⁄∕", "/"),
@@ -123,12 +125,12 @@ class Cursor:
     ) -> None:
         self.symbols = symbols or {}  # in an answer, the problem's own, which may be run together
         self.source, self.line, self.notation = source, line, notation
-        plain = source if source.isascii() else "".join(map(_plain, source))
+        plain = source if source.isascii() else "".join(map(_plain, _BULLET.sub(r"\1 ", source)))
         self.plain = _FONT.sub(_without_font, plain) if "\\" in plain else plain
         self.kinds: list[str] = []
         self.texts: list[str] = []
         self.starts: list[int] = []
-        for match in _TOKEN.finditer(self.plain):
+        for match in islice(_TOKEN.finditer(self.plain), limits.LINE_TOKENS + 1):
             group = match.lastgroup
             if group is None:
                 break
@@ -136,6 +138,9 @@ class Cursor:
             self.kinds.append(_KINDS.get(text, group))
             self.texts.append(text)
             self.starts.append(match.start(group))
+        if len(self.kinds) > limits.LINE_TOKENS:
+            most = f"{limits.LINE_TOKENS:,} names, numbers and signs"
+            raise too_large(f"A line may have at most {most}. Split it.").at(line)
         self.kinds += ("end", "end", "end")  # room to look ahead
         self.texts += ("", "", "")
         self.starts += [len(self.plain.rstrip())] * 3

@@ -19,7 +19,7 @@ from symbayes.limits import Budget
 Row: TypeAlias = list[tuple[int, Any]]
 Table: TypeAlias = list[tuple[Key, Row]]
 _TOO_DENSE = (
-    "This network is too densely connected to work out exactly. Use fewer arrows or values."
+    "Too many events are tied together to work this out exactly. Use fewer events or arrows."
 )
 
 

@@ -123,6 +123,8 @@ class Regions(Frame):
     def mass(self, key: Key) -> Polynomial:
         if key not in self._masses:
             inside = self._inside.get(key)
+            if inside is None and (outside := self._inside.get(opposite(key))) is not None:
+                inside = sorted(set(self._inside[ALWAYS]).difference(outside))
             if inside is None:
                 implies = self._diagram.implies
                 inside = [i for i, region in enumerate(self._outcomes) if implies(region, key)]

@@ -9,7 +9,7 @@ import sympy
 import z3
 
 from symbayes import limits
-from symbayes.algebra.exact import Value, exact, real_roots
+from symbayes.algebra.exact import Value, exact, real_roots, require_few_roots
 from symbayes.algebra.polynomial import Polynomial, Quotient, Unknown
 from symbayes.errors import ProblemError, too_large
 from symbayes.limits import Budget
@@ -62,6 +62,7 @@ class Solver:
         if value not in self._unknowns:
             if not value.is_algebraic:
                 raise undecided()
+            require_few_roots([value])
             self._unknowns[value] = self._fresh()
             minimal = sympy.minimal_polynomial(value, polys=True)
             near = exact(sympy.floor(value * 10**30)) / 10**30

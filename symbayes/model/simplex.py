@@ -13,7 +13,17 @@ from typing import Any, TypeAlias
 from sympy.polys.constructor import construct_domain
 
 from symbayes import limits
-from symbayes.algebra.exact import Point, Value, at, exact, sign, symbols_of, tidy, to_sympy
+from symbayes.algebra.exact import (
+    Point,
+    Value,
+    at,
+    exact,
+    require_few_roots,
+    sign,
+    symbols_of,
+    tidy,
+    to_sympy,
+)
 from symbayes.limits import Budget
 
 # A row holds a coefficient for each column, numbered from 0, and its right-hand side under RIGHT.
@@ -71,6 +81,7 @@ class _Field(_Integers):
     """For irrational numbers and parameters. Each basic coefficient is kept at 1."""
 
     def __init__(self, values: list[Value], sign_of: Signs) -> None:
+        require_few_roots(values)
         self.domain = construct_domain([to_sympy(v) for v in values], field=True, extension=True)[0]
         self._sign_of = sign_of
 

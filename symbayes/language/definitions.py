@@ -1,0 +1,60 @@
+"""Puts named values and named events in an order in which each can be worked out."""
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from sympy import Basic
+
+from symbayes import limits
+from symbayes.algebra.names import fold
+from symbayes.algebra.nodes import Letter, Name, Relation
+from symbayes.errors import ProblemError, too_large
+
+
+def in_order(
+    definitions: Sequence[tuple[Name | Letter, Any, int]], kind: type[Name] | type[Letter]
+) -> list[tuple[str, Any]]:
+    """Definitions, each after those that it uses. Refuses repeats, circles and runaway growth."""
+    bodies: dict[str, Any] = {}
+    names: dict[str, tuple[str, int]] = {}
+    for name, body, line in definitions:
+        if bodies.setdefault(folded := fold(name.text), body) != body:
+            message = f"'{name.text}' is defined twice. Remove one line, or use another name."
+            raise ProblemError("name", message, (names[folded][1], line))
+        names[folded] = name.text, line
+    uses = {
+        folded: [use for part in _free(body, kind) if (use := fold(part.text)) in bodies]
+        for folded, body in bodies.items()
+    }
+    try:
+        order = list(TopologicalSorter(uses).static_order()) if uses else []
+    except CycleError as error:
+        circle = [names[folded] for folded in error.args[1][1:]]
+        message = f"'{circle[0][0]}' is defined in terms of itself. Define it without that."
+        raise ProblemError("name", message, tuple(sorted({line for _, line in circle}))) from None
+    size: dict[str, int] = {}
+    depth: dict[str, int] = {}
+    for folded in order:
+        own_size, own_depth = _extent(bodies[folded])
+        size[folded] = own_size + sum(size[use] for use in uses[folded])
+        depth[folded] = own_depth + max((depth[use] for use in uses[folded]), default=0)
+        if size[folded] > limits.FORMULA_SIZE or depth[folded] > limits.NESTING * 2:
+            raise too_large("Names are nested too deeply here. Simplify them.").at(names[folded][1])
+    return [(folded, bodies[folded]) for folded in order]
+
+
+def _free(body: Basic, kind: type[Name] | type[Letter]) -> list[Any]:
+    """The uses of other definitions. A name in a comparison is a variable or a value instead."""
+    if isinstance(body, kind):
+        return [body]
+    return (
+        []
+        if isinstance(body, Relation)
+        else [use for part in body.args for use in _free(part, kind)]
+    )
+
+
+def _extent(node: Basic) -> tuple[int, int]:
+    parts = [_extent(part) for part in node.args]
+    return 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)
