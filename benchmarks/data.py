@@ -88,14 +88,22 @@ def beside_pandas(random, _files):
         commands |= {name: lambda path, q=q: ours(path, q) for name, q in QUESTIONS.items()}
         # In turns, so that a busy spell falls on all alike.
         rounds = [{n: once(command(large)) for n, command in commands.items()} for _ in range(RUNS)]
-        less = {name: once(command(small))[1] for name, command in commands.items()}
+        less = {name: once(command(small)) for name, command in commands.items()}
     assert len({value(run[2]) for runs in rounds for run in runs.values()}) == 1
     times = {name: statistics.median(runs[name][0] for runs in rounds) for name in commands}
-    heading("a million rows", "time", "to pandas", "peak", "peak at 100,000 rows", "goal")
+    heading(
+        "a million rows", "time", "to pandas", "peak", "time at 100,000 rows", "its peak", "goal"
+    )
     for name in commands:
         ratio, peak = times[name] / times["pandas"], rounds[0][name][1]
-        met = verdict(ratio <= GOAL and peak <= 1.2 * less[name]) if name in QUESTIONS else ""
+        met = verdict(ratio <= GOAL and peak <= 1.2 * less[name][1]) if name in QUESTIONS else ""
         label = f"symbayes, {name}" if name in QUESTIONS else name
         row(
-            label, shown(times[name]), f"{ratio:.2f}", f"{peak:.0f} MB", f"{less[name]:.0f} MB", met
+            label,
+            shown(times[name]),
+            f"{ratio:.2f}",
+            f"{peak:.0f} MB",
+            shown(less[name][0]),
+            f"{less[name][1]:.0f} MB",
+            met,
         )
