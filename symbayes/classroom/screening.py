@@ -1,4 +1,4 @@
-"""Keeps only the variants in which no catalogued mistake would score."""
+"""Keeps only the variants in which none of a fixed list of mistakes would score."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -21,6 +21,37 @@ from symbayes.problem import Problem, Prove
 from symbayes.solution import Solution
 
 _FINEST = 40  # places
+
+# Teachers keep seeds from year to year, and screening decides which variants a seed gives. So this
+# list never changes, nor do the equations of the mistakes on it.
+_SCREENED = frozenset(
+    {
+        "assumed-independence",
+        "base-rate-neglect",
+        "base-rate-only",
+        "complement-across-bar",
+        "complement-answered",
+        "dropped-hypothesis",
+        "evidence-only",
+        "false-alarm-complement",
+        "flipped-bayes",
+        "independent-evidence",
+        "invalid-cancellation",
+        "inverse-fallacy",
+        "joint-as-likelihood",
+        "joint-occurrence",
+        "likelihood-subtraction",
+        "missing-brackets",
+        "missing-prior-complement",
+        "odds-as-probability",
+        "percent-slip",
+        "pre-bayes",
+        "specificity-as-false-alarm",
+        "swapped-priors",
+        "union-as-sum",
+        "unweighted-evidence",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -69,14 +100,15 @@ def mistaken_values(marker: Marker) -> list[Finding]:
 
 
 def scoring_mistake(solution: Solution, allowed: Collection[str]) -> str | None:
-    """A mistake whose value, exact or to two decimals, would earn marks on some question."""
+    """A screened mistake whose value, exact or to two decimals, would earn marks on some question."""
+    screened = _SCREENED.difference(allowed)
     for number, result in enumerate(solution.results, 1):
         if isinstance(result.outcome, Exact) and not symbols_of(result.outcome.value):
             marker = marker_for(solution, number)
             truth = marker.facts.at(result.outcome.value)
             accepted, is_chance = window(truth), type(marker.asked) is Prob
             for finding in mistaken_values(marker):
-                if finding.name in allowed or not _scores(finding, truth, accepted, is_chance):
+                if finding.name not in screened or not _scores(finding, truth, accepted, is_chance):
                     continue
                 if not finding.is_lucky or not _is_sound(finding, marker.facts.problem):
                     return finding.name

@@ -14,7 +14,6 @@ from symbayes.homework.facts import Facts
 from symbayes.homework.mistakes import CATALOGUE, Setting
 from symbayes.homework.rounding import Decimal, decimal, same
 
-_ANYWHERE = ("complement-answered", "percent-slip")  # these need no hypotheses
 _MOST_CASES = 12
 _MOST_LOOKUPS = 150  # the cost of the quantities that one setting may need
 _LONGEST_ROUTE = 3
@@ -54,8 +53,10 @@ class _Misled(Arithmetic):
 
     def reaches(self, measure: Measure, depth: int = _LONGEST_ROUTE) -> bool:
         """Whether the false equation lies on the route to this."""
-        if measure == self._target or not depth or measure not in self._route:
-            return measure == self._target
+        if measure == self._target:
+            return True
+        if not depth or measure not in self._route:
+            return False
         inner = map(self._facts.space.measure, quantities(self._route[measure]))
         return any(self.reaches(each, depth - 1) for each in inner if each != measure)
 
@@ -121,9 +122,9 @@ class Catalogue:
         facts, measure = self._facts, self._facts.space.measure
         route = {measure(target): formula for target, formula in setting.route().items()}
         truth = facts.number(quantity)
-        for mistake in (
-            CATALOGUE.values() if setting.cases else map(CATALOGUE.__getitem__, _ANYWHERE)
-        ):
+        for mistake in CATALOGUE.values():
+            if mistake.needs_cases and not setting.cases:
+                continue
             for target, wrong in mistake.slips(setting):
                 with suppress(Undefined, ProblemError):
                     misled = _Misled(facts, route, measure(target), wrong)

@@ -1,6 +1,8 @@
 """The catalogue of mistakes. Each is a few false equations, written for any events.
 
 To add one, add a function here. It yields pairs: a quantity, and what the student takes it to be.
+Leave the equations of a mistake that `classroom/screening.py` lists as they are, since they decide
+which variants a seed gives. Add a further form of it as a new mistake, which is not screened.
 """
 
 from collections.abc import Callable, Iterator
@@ -77,15 +79,18 @@ class Mistake:
     name: str
     advice: str  # with {H}, {E} and {other} standing for the events
     slips: Callable[[Setting], Slips]
+    needs_cases: bool  # or it applies even where there are no hypotheses
 
 
 CATALOGUE: dict[str, Mistake] = {}
 
 
-def mistake(advice: str) -> Callable[[Callable[[Setting], Slips]], None]:
+def mistake(advice: str, needs_cases: bool = True) -> Callable[[Callable[[Setting], Slips]], None]:
+    """Put a function in the catalogue, under its own name with hyphens."""
+
     def add(slips: Callable[[Setting], Slips]) -> None:
         name = slips.__name__.replace("_", "-")
-        CATALOGUE[name] = Mistake(name, advice, slips)
+        CATALOGUE[name] = Mistake(name, advice, slips, needs_cases)
 
     return add
 
@@ -177,7 +182,10 @@ def swapped_priors(s: Setting) -> Slips:
         yield P(s.E), replaced(s.evidence, swap)
 
 
-@mistake("Put into words which event your number is the chance of, and read the question again.")
+@mistake(
+    "Put into words which event your number is the chance of, and read the question again.",
+    needs_cases=False,
+)
 def complement_answered(s: Setting) -> Slips:
     yield s.posterior, P(s.other, s.E)
     for event in (s.E, both((s.H, s.E)), Either(s.H, s.E)):
@@ -204,7 +212,9 @@ def invalid_cancellation(s: Setting) -> Slips:
 SHIFTS = [Typed(text, Fraction(text)) for text in ("10", "100", "0.1", "0.01")]
 
 
-@mistake("Check each change between a percent and a decimal. One percent is 0.01.")
+@mistake(
+    "Check each change between a percent and a decimal. One percent is 0.01.", needs_cases=False
+)
 def percent_slip(s: Setting) -> Slips:
     inputs = [
         quantity for case in s.cases for quantity in s.path(case).args if quantity != P(s.other)
@@ -248,4 +258,4 @@ def run_on_equals(_: Setting) -> Slips:
 
 @mistake("This line is set up rightly. Do its arithmetic again.")
 def arithmetic_slip(_: Setting) -> Slips:
-    yield from ()
+    yield from ()  # what a false line of plain numbers is put down to
