@@ -18,3 +18,4 @@ FORMATS = {
     "html": (".html", ".htm"),
     "pdf": (".pdf",),
 }
+FORMATS_WITHOUT_PICTURES = ("text", "markdown")

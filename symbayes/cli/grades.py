@@ -12,7 +12,7 @@ import click
 from symbayes.cli import common
 from symbayes.cli.sheets import template_of
 from symbayes.errors import ProblemError
-from symbayes.options import FORMATS
+from symbayes.options import FORMATS, FORMATS_WITHOUT_PICTURES
 
 if TYPE_CHECKING:
     from symbayes.classroom.report import Results
@@ -135,7 +135,7 @@ def grade(
         mark = "\ufeff" * bool(output and shape == "csv")  # without it, Excel misreads UTF-8
         contents: dict[Path | None, str | bytes] = {output: mark + gradebook.as_csv(rows)}
         if report:
-            draws = report_form not in ("text", "markdown")
+            draws = report_form not in FORMATS_WITHOUT_PICTURES
             contents[report] = Report(results, draws).render(report_form)
         common.emit_all(contents)
         colour = (sys.stdout if output else sys.stderr).isatty() and not os.environ.get("NO_COLOR")
