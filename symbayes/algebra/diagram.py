@@ -86,7 +86,7 @@ class Diagram:
             a, b = b, a
         if a <= ALWAYS:
             return b if a else NEVER
-        if a >> 1 == b >> 1:
+        if a >> 1 == b >> 1:  # equal or opposite
             return a if a == b else NEVER
         return self._meets.get((a, b))
 

@@ -31,7 +31,8 @@ def _cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else f"{float(cell):.4f}".rstrip("0").rstrip(".")
     is_at_risk = _FORMULA.match(cell) or (not isinstance(cell, Key) and _is_changed(cell.strip()))
-    return "'" * bool(is_at_risk) + _INNER_FORMULA.sub(" ", cell)
+    text = _INNER_FORMULA.sub(" ", cell)
+    return f"'{text}" if is_at_risk else text
 
 
 def _is_changed(text: str) -> bool:

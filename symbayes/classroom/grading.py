@@ -129,7 +129,8 @@ class Grader:
     def _best_possible(self, entry: Entry) -> tuple[Fraction, bool]:
         """An unread answer might be right, so an attempt with one beats any that scored less."""
         full = self._marks["correct"] or Fraction(0)
-        hoped = (full * bool(a.response.text) if a.mark is None else a.mark for a in entry.answers)
+        given = (a for a in entry.answers if a.mark is not None or a.response.text)
+        hoped = (full if answer.mark is None else answer.mark for answer in given)
         return sum(hoped, Fraction(0)), entry.mark is not None
 
     def _graded(self, response: Response, assigned: str) -> Graded:
@@ -161,13 +162,13 @@ class Grader:
         if identifier := response.variant or assigned:
             why = f"'{identifier}' is not a variant of this problem as it now stands."
             return identifier, None, why
-        return "", None, "This student's variant is not known." * bool(self._template.choices)
+        return "", None, "This student's variant is not known." if self._template.choices else ""
 
     def _doubt(self, index: int | None, response: Response) -> str:
         """Why the student may have typed something better than the cell holds."""
         if response.is_from_workbook and _ONE_DECIMAL.fullmatch(response.text):
             longer = self._verdict(index, response.question, response.text + "0")
-            return _LOST_ZERO * (longer[0] == "correct")
+            return _LOST_ZERO if longer[0] == "correct" else ""
         return response.doubt
 
     def _verdict(

@@ -56,9 +56,9 @@ def title_of(dealer: Dealer) -> str:
 def pools(dealers: Sequence[Dealer], style: Style, method: str | None) -> Iterator[Pool]:
     for position, dealer in enumerate(dealers, 1):
         problem = dealer.solution(next(iter(dealer.dealt))).session.problem
-        title = f"{position}. " * (len(dealers) > 1) + title_of(dealer)
+        title = f"{position}. {title_of(dealer)}" if len(dealers) > 1 else title_of(dealer)
         for number in range(1, len(problem.questions) + 1):
-            name = title + f", question {number}" * (len(problem.questions) > 1)
+            name = f"{title}, question {number}" if len(problem.questions) > 1 else title
             alone = ((index, _alone(dealer, index, number, method)) for index in dealer.dealt)
             yield Pool(
                 name,
@@ -74,9 +74,7 @@ def _alone(dealer: Dealer, index: int, number: int, method: str | None) -> Solut
     if len(solution.results) == 1:
         return solution
     source = solution.session.source
-    asked = [statement for statement in source.statements if isinstance(statement, Question)][
-        number - 1
-    ]
+    asked = [s for s in source.statements if isinstance(s, Question)][number - 1]
     kept = tuple(s for s in source.statements if not isinstance(s, Question) or s is asked)
     return solved(
         Session(replace(source, statements=kept), Supply(dealer.template.folder), method=method)

@@ -34,7 +34,8 @@ def moodle(pools: Sequence[Pool]) -> str:
     quiz = _node("quiz")
     for pool in pools:
         name = pool.name.translate(_NO_TAGS).replace("/", "//")
-        path = "$course$/top/" + " " * name.startswith("/") + name  # as Moodle itself writes it
+        gap = " " if name.startswith("/") else ""  # as Moodle itself writes it
+        path = f"$course$/top/{gap}{name}"
         quiz.append(_node("question", _node("category", _node("text", path)), type="category"))
         quiz.extend(map(_moodle_question, pool.questions))
     return _xml(quiz)

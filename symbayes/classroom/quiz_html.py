@@ -46,10 +46,11 @@ class QuizHtml:
 
     def _line(self, line: Line) -> str:
         links = "".join(self._math.signs[sign] + self._math(part) for sign, part in line.links)
-        return rf"\(\displaystyle {escape(('' if line.left is None else self._math(line.left)) + links)}\)"
+        left = "" if line.left is None else self._math(line.left)
+        return rf"\(\displaystyle {escape(left + links)}\)"
 
     def _paragraph(self, lead: str, content: str) -> str:
-        return f"<p>{f'<strong>{escape(lead)}</strong> ' * bool(lead)}{content}</p>"
+        return f"<p><strong>{escape(lead)}</strong> {content}</p>" if lead else f"<p>{content}</p>"
 
     def _block(self, block: Block | Line) -> Iterator[str]:
         match block:

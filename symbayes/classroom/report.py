@@ -66,10 +66,11 @@ class Report(Printable):
 
     def _verdicts(self) -> Iterator[Block]:
         count, repeats = len(self._entries), sum(entry.attempts > 1 for entry in self._entries)
-        again = f", {repeats:,} with repeat attempts" * bool(repeats)
+        again = f", {repeats:,} with repeat attempts" if repeats else ""
         headings = ", ".join(f"“{_short(h, _LONGEST_HEADING)}”" for h in self._results.headings)
-        source = f" The answers were read from {headings}." * bool(headings)
-        yield Paragraph((f"{count:,} student{'s' * (count != 1)}{again}.{source}",))
+        source = f" The answers were read from {headings}." if headings else ""
+        students = "1 student" if count == 1 else f"{count:,} students"
+        yield Paragraph((f"{students}{again}.{source}",))
         tally = Counter((answer.verdict, answer.response.question) for _, answer in self._answers)
         header = [(Verbatim(self._results.asked[n - 1]),) for n in self._questions]
         rows = (
@@ -132,7 +133,7 @@ class Report(Printable):
             yield Grid((("Student",), ("Answer",), ("Why",)), tuple(rows), word_columns=3)
 
     def _who(self, entry: Entry, answer: Graded) -> str:
-        question = f", question {answer.response.question}" * (len(self._questions) > 1)
+        question = f", question {answer.response.question}" if len(self._questions) > 1 else ""
         return _short(entry.person.name) + question
 
     def _people(self) -> Iterator[Block]:
@@ -157,4 +158,4 @@ def _names(people: Sequence[Person]) -> str:
 def _short(text: str, most: int = _LONGEST_ANSWER) -> str:
     """On one line, and with no character that a terminal would obey."""
     shown = "".join(c if c.isprintable() else " " for c in text[:most])
-    return " ".join(shown.split()) + "…" * (len(text) > most)
+    return " ".join(shown.split()) + ("…" if len(text) > most else "")

@@ -151,7 +151,7 @@ class Export:
             ours = sum(
                 text[0] in "Vv" and len(text) < 100 and self._is_ours(text) for text in texts
             )
-            alike = sum(bool(ID.fullmatch(text.upper())) for text in texts) * ("variant" in heading)
+            alike = sum("variant" in heading and bool(ID.fullmatch(text.upper())) for text in texts)
             if 2 * max(ours, alike) > len(texts):
                 return index
         return None
@@ -271,9 +271,9 @@ class Export:
             label = self._label_of(index, cells)
             if not label or not self._is_ours(label[1]):
                 return None
-            variant, question = label[1] * bool(text), int(label[2])
-        fault = _AS_DATE if _DATE.fullmatch(text) else _AS_FORMULA * bool(_ERROR.fullmatch(text))
-        doubt = _AS_DATE * bool(_PERHAPS_DATE.fullmatch(text))
+            variant, question = (label[1] if text else ""), int(label[2])
+        fault = _AS_DATE if _DATE.fullmatch(text) else _AS_FORMULA if _ERROR.fullmatch(text) else ""
+        doubt = _AS_DATE if _PERHAPS_DATE.fullmatch(text) else ""
         width = len(self._table.header)
         if len(cells) > self._width or any(cells[width:]):
             doubt = _RAGGED

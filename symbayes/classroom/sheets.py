@@ -63,7 +63,8 @@ class Sheets(Printable):
         title = problems[0].title if len(problems) == 1 else ""
         yield Title(title or "Problem sheet", "Key" if self._is_key else "Questions", True)
         yield Paragraph((paper.identifier,), "Variant:")
-        yield from [Paragraph((paper.student,), "For:")] * bool(paper.student)
+        if paper.student:
+            yield Paragraph((paper.student,), "For:")
         for number, (problem, solution) in enumerate(
             zip(problems, paper.solutions, strict=True), 1
         ):
@@ -120,7 +121,8 @@ def _plain(formula: Formula) -> Formula:
 def setting(problem: Problem) -> Iterator[Block]:
     """All that a student needs of a `worded` problem, and no more. Named values and the size of
     the data are left out: either may be an answer."""
-    yield from [Paragraph((problem.text,))] * bool(problem.text)
+    if problem.text:
+        yield Paragraph((problem.text,))
     if data := problem.data:
         row = "is weighted by its number of cases" if data.is_weighted else "is one case"
         yield Paragraph((f"Use the data in {PurePath(data.name).name}. Each row {row}.",))

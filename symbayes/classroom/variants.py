@@ -127,7 +127,9 @@ class Dealer:
         objections = Counter(self._refused.values())
         reasons = "; ".join(f"in {count:,}, {o.reason}" for o, count in objections.most_common())
         is_screened = any(objection.stage == "screening" for objection in objections)
-        advice = " Change the numbers, or accept a mistake with --allow MISTAKE." * is_screened
+        advice = (
+            " Change the numbers, or accept a mistake with --allow MISTAKE." if is_screened else ""
+        )
         return f"Of {len(self._refused) + len(self.dealt):,} tried: {reasons}.{advice}"
 
     def note(self) -> str | None:
@@ -136,9 +138,13 @@ class Dealer:
         if not self.template.choices:
             solution = self.solution(0)
             mistake, unmet = scoring_mistake(solution, self._allowed), _unmet(solution.session)
-            remarks = ["Nothing is varied, so every sheet has the same problem."] * repeats
-            remarks += [f"With these numbers, {unmet}."] * bool(unmet)
-            remarks += [f"With these numbers, the mistake {mistake} would score."] * bool(mistake)
+            remarks = []
+            if repeats:
+                remarks.append("Nothing is varied, so every sheet has the same problem.")
+            if unmet:
+                remarks.append(f"With these numbers, {unmet}.")
+            if mistake:
+                remarks.append(f"With these numbers, the mistake {mistake} would score.")
             return self._opening() + " ".join(remarks) if remarks else None
         if not repeats:
             return None
@@ -181,7 +187,8 @@ def papers(
     }
     for indices in earlier.values():
         for dealer, index in zip(dealers, indices, strict=True):
-            dealer.dealt.update([] if index is None else [index])
+            if index is not None:
+                dealer.dealt[index] += 1
     for key, name in people:
         before = earlier.get(key, [None] * len(dealers))
         chosen = [

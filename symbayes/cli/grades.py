@@ -132,7 +132,7 @@ def grade(
         results = _results(template_of(problem, output, report), answers, options)
         out_of = options["out_of"] * len(results.entries[0].answers)
         rows = gradebook.SHAPES[shape](results.entries, results.title or "Grade", out_of)
-        mark = "\ufeff" * bool(output and shape == "csv")  # without it, Excel misreads UTF-8
+        mark = "\ufeff" if output and shape == "csv" else ""  # without it, Excel misreads UTF-8
         contents: dict[Path | None, str | bytes] = {output: mark + gradebook.as_csv(rows)}
         if report:
             draws = report_form not in FORMATS_WITHOUT_PICTURES

@@ -141,9 +141,9 @@ class Methods:
             inside = [cell for cell in cells if cell != NEVER and diagram.implies(cell, key)]
             if key != ALWAYS:
                 used += inside
-                script += [(rules.disjoint(inside, ALWAYS, kind), rules.P(key, ALWAYS, kind))] * (
-                    len(inside) > 1
-                )
+                if len(inside) > 1:
+                    addition = rules.disjoint(inside, ALWAYS, kind)
+                    script.append((addition, rules.P(key, ALWAYS, kind)))
         if kind is Count:
             script.append((rules.counts(rules.event(target), target.given), target))
         elif target.given != ALWAYS:
@@ -167,7 +167,7 @@ class Methods:
         value, needs = found.exactly(self._formula)
         route = found.route(needs)
         is_old = found.facts[target].order in knowledge.shown
-        return Plan(found, route, [Substitute(self._formula, (value,))] * is_old, [value])
+        return Plan(found, route, [Substitute(self._formula, (value,))] if is_old else [], [value])
 
     def _counts(self, knowledge: Knowledge, view: TwoWay) -> Plan:
         rules = self._rules
@@ -198,7 +198,8 @@ class Methods:
                 else opposite(view.evidence)
             )
             by_row = not sizes.is_null(rules.P(row))
-            script += [(rules.counts(row, ALWAYS), rules.P(row, ALWAYS, Count))] * by_row
+            if by_row:
+                script.append((rules.counts(row, ALWAYS), rules.P(row, ALWAYS, Count)))
             script.append(
                 (rules.counts(column, row) if by_row else rules.counts(cell.joint, ALWAYS), cell)
             )

@@ -52,6 +52,7 @@ class Search:
         facts = knowledge.facts
         known = [measure for measure in self._watching if knowledge.has(measure)]
         missing = [sum(measure not in facts for measure in inputs) for inputs in self.inputs]
+        # Each entry: a cost, two numbers that break ties, and what an equation would find.
         queue: list[tuple[int, int, int, Measure, Equation]] = []
 
         def offer(index: int) -> None:
@@ -182,10 +183,11 @@ class _Vocabulary:
         if (
             self.has_odds
             and is_open
-            and any(m.kind is Odds and rules.event(m) >> 1 == a >> 1 for m in self.measures)
+            and any(m.kind is Odds and rules.event(m) in (a, opposite(a)) for m in self.measures)
         ):
             yield rules.odds(a, given)
-            yield from [rules.odds_form(a, given)] if given != ALWAYS else []
+            if given != ALWAYS:
+                yield rules.odds_form(a, given)
         if counting := rules.counting(a, given):
             yield counting
 
@@ -248,7 +250,7 @@ class _Vocabulary:
             yield rules.complement(a, ALWAYS, Count)
             yield from self._unions(a, ALWAYS, Count)
         for a, b in product(events, compound) if len(events) * len(compound) < 600 else ():
-            if a >> 1 != b >> 1:
+            if b not in (a, opposite(a)):
                 for first, second in ((a, b), (b, a)):
                     yield from self._pairs(first, second, ALWAYS)
                     yield from self._splits(first, (second, opposite(second)), ALWAYS)
@@ -269,7 +271,8 @@ class _Vocabulary:
         if parts and all(
             diagram.both(x, y) == NEVER for x, y in combinations(parts[:_MOST_TERMS], 2)
         ):
-            yield from [rules.disjoint(parts, given, kind)] if len(parts) <= _MOST_TERMS else []
+            if len(parts) <= _MOST_TERMS:
+                yield rules.disjoint(parts, given, kind)
         elif 1 < len(parts) <= 4:
             yield rules.addition(parts, given, kind)
         support = [level for level in self.levels if level in diagram.support(a)]

@@ -27,7 +27,8 @@ def two_ways(reach: Reach, target: Measure) -> Iterator[TwoWay]:
     if target.given != ALWAYS:
         if own and own.isdisjoint(diagram.support(target.given)):
             cells = part.cells(min(own)) if len(own) == 1 else []
-            yield from [TwoWay(tuple(cells), target.given)] if len(cells) > 2 else []
+            if len(cells) > 2:
+                yield TwoWay(tuple(cells), target.given)
             yield TwoWay((event, opposite(event)), target.given)
         return
     levels = own if len(own) == 2 else own.union(*(reach.shape.parents.get(n, ()) for n in own))
@@ -38,11 +39,8 @@ def two_ways(reach: Reach, target: Measure) -> Iterator[TwoWay]:
         )
         if len(part.cells(second)) == 2 or own == {second}:
             evidence = event if own == {second} else part.cells(second)[0]
-            yield from (
-                [TwoWay(tuple(part.cells(first)), evidence)]
-                if evidence not in (NEVER, ALWAYS)
-                else []
-            )
+            if evidence not in (NEVER, ALWAYS):
+                yield TwoWay(tuple(part.cells(first)), evidence)
 
 
 def round_population(chances: Iterable[Value]) -> int | None:

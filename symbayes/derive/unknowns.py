@@ -153,7 +153,8 @@ class Unknowns:
         marginals = [rules.P(part.cells(level)[0]) for level in levels[:8]]
         if part.graphs:
             yield from (m for m in singles if m.given == ALWAYS)
-            yield from missing if len(levels) > 3 else ()
+            if len(levels) > 3:
+                yield from missing
             yield from marginals
         yield from (*singles, *missing, *marginals, *self._reach.targets, *simple)
         yield from (rules.P(diagram.both(a.joint, b.joint)) for a, b in combinations(marginals, 2))

@@ -66,7 +66,7 @@ def _typed(number: Typed) -> Decimal | None:
     match = _DECIMAL.fullmatch(number.text)
     if match is None:
         return None
-    shift = 2 * bool(match["percent"]) - int(match["exponent"] or 0)
+    shift = (2 if match["percent"] else 0) - int(match["exponent"] or 0)
     places = len(match["decimals"] or "")
     may_be_thousands = places == 3 and "." not in number.text
     if may_be_thousands and (number.value * Fraction(10) ** shift).denominator == 1:

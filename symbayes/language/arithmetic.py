@@ -231,7 +231,7 @@ class Grammar:
             return latex.formula(f"{command} # {latex.FENCES[command]}", [inside])
         base = [self.atom()] if command == r"\log" and cursor.accept("_") else []
         operand = self.group() if cursor.kind == "(" else self.power()
-        return latex.formula(command + "_{#}" * len(base) + "(#)", [*base, operand])
+        return latex.formula(command + ("_{#}(#)" if base else "(#)"), [*base, operand])
 
     def _range(self) -> list[Formula]:
         cursor = self.cursor

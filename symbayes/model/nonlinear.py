@@ -127,7 +127,8 @@ class Solver:
             if len({_near(model.eval(top / bottom, True)) for model in defined}) <= 1:
                 found, is_complete = self.values(goal, most=2)
                 models += self._last_models
-                yield from [(name, found[0][0])] if is_complete and found else []
+                if is_complete and found:
+                    yield name, found[0][0]
 
     def _solution(self, model: Any) -> Solution:
         return lambda: {u: _value(model.eval(x, True)) for u, x in self._unknowns.items()}

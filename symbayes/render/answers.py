@@ -37,7 +37,7 @@ from symbayes.render.document import Box, Line, Math, Span, Text
 from symbayes.render.numbers import as_decimal, as_percent, grouped
 from symbayes.render.setup import described, named, quoted
 from symbayes.render.steps.voice import statement
-from symbayes.render.words import capitalised, listed
+from symbayes.render.words import capitalised, listed, spaced
 
 _LEADS: dict[type, str] = {Proved: "Proved.", Refuted: "Refuted."}
 
@@ -67,10 +67,7 @@ def answer(problem: Problem, result: Result, digits: int, ending: Math | None = 
     if is_formula and isinstance(said, Line) and ending is not None:
         said = Line(said.left, (("=", ending),))
     sentences = [*sentences, *_left_out(result), *_provisos(result), *map(settling, result.hints)]
-    comment = tuple(
-        span for i, sentence in enumerate(sentences) for span in (" ", *sentence)[not i :]
-    )
-    return Box(_LEADS.get(type(result.outcome), "Answer."), said, comment)
+    return Box(_LEADS.get(type(result.outcome), "Answer."), said, spaced(sentences))
 
 
 def _answer(problem: Problem, result: Result, digits: int) -> tuple[Line | Text, list[Text]]:

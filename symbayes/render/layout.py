@@ -81,7 +81,8 @@ class Layout:
                 needed = width if position else sum(width for _, width in pieces)
                 if text and used + needed > room:
                     yield text.strip(), is_continued
-                    text, used, is_continued = "", self._sign * bool(position), bool(position)
+                    is_continued = position > 0
+                    text, used = "", self._sign if is_continued else 0
                 text, used = text + markup, used + width
         yield text.strip(), is_continued
 

@@ -85,8 +85,10 @@ def solutions(problem: Problem, results: Sequence[Result], style: Style) -> Iter
     charts = _charts(results)
     for index, (steps, aside) in enumerate(worded(problem, results, style, tabulates=True)):
         result = results[index]
-        yield Heading((f"Question {index + 1}. " * (len(results) > 1), *task(result.question)))
-        yield from [misfit(result.remark)] if isinstance(result.remark, Misfit) else []
+        number = f"Question {index + 1}. " if len(results) > 1 else ""
+        yield Heading((number, *task(result.question)))
+        if isinstance(result.remark, Misfit):
+            yield misfit(result.remark)
         yield from _working(result, steps)
         yield answer(problem, result, style.digits, _ending(steps))
         yield from remark_blocks(

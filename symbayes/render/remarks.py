@@ -81,7 +81,9 @@ def remark_blocks(result: Result, aside: Steps, digits: int) -> Iterator[Block]:
 
 def _briefly(value: Value, digits: int) -> Text:
     decimal = as_decimal(value, digits)
-    return (written(value),) if decimal is None else ("about " * (decimal[0] == "≈"), decimal[1])
+    if decimal is None:
+        return (written(value),)
+    return ("about " if decimal[0] == "≈" else "", decimal[1])
 
 
 def _modifiers(remark: Modifiers, digits: int) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from symbayes.render.document import Block, Formulas, Notation, Paragraph, Span,
 from symbayes.render.maths.stacked import is_short
 from symbayes.render.maths.unicode import UnicodeMath
 from symbayes.render.numbers import grouped
-from symbayes.render.words import listed
+from symbayes.render.words import listed, spaced
 
 _MOST_GIVENS = 60
 _MOST_SENTENCES = 24
@@ -60,9 +60,7 @@ def opening(problem: Problem) -> Iterator[Block]:
         more = f"The other {len(sentences) - _MOST_SENTENCES // 2:,} declarations are in the problem’s file."
         sentences = [*sentences[: _MOST_SENTENCES // 2], (more,)]
     if sentences:
-        yield Paragraph(
-            tuple(span for i, s in enumerate(sentences) for span in (" ", *s)[not i :]), "Set-up."
-        )
+        yield Paragraph(spaced(sentences), "Set-up.")
     claims = tuple(given.claim for given in problem.givens if not given.is_implied)
     if len(claims) > _MOST_GIVENS:
         yield Formulas("Given:", claims[:6])
@@ -77,7 +75,7 @@ def _definitions(problem: Problem) -> Iterator[Text]:
         words = quoted(filled(problem, definition.description)) if definition.description else ""
         name = named(definition.name)
         if definition.event is not None:
-            parts.append((*name, " be ", *named(definition.event), f" ({words})" * bool(words)))
+            parts.append((*name, " be ", *named(definition.event), f" ({words})" if words else ""))
         elif words:
             parts.append((*name, f" {'be' if is_short(definition.name) else 'mean'} {words}"))
     parts += [(equation(let.letter, let.formula),) for let in problem.lets]

@@ -20,14 +20,19 @@ def listed(items: Sequence[Span | Text], last: str = "and") -> Text:
     return tuple(spans)
 
 
+def spaced(sentences: Iterable[Text]) -> Text:
+    """Sentences as one text, with a space between each and the next."""
+    spans = [span for sentence in sentences for span in (" ", *sentence)]
+    return tuple(spans[1:])
+
+
 def numbered(noun: str, numbers: Iterable[int]) -> str:
     """`line 3`, `steps 1 and 2`, `lines 2 to 7`."""
     ordered = sorted(set(numbers))
     if len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1:
         return f"{noun}s {ordered[0]} to {ordered[-1]}"
-    return f"{noun}{'s' * (len(ordered) > 1)} " + "".join(
-        map(str, listed([str(n) for n in ordered]))
-    )
+    figures = "".join(map(str, listed([str(n) for n in ordered])))
+    return f"{noun}s {figures}" if len(ordered) > 1 else f"{noun} {figures}"
 
 
 def origins(sources: Iterable[Source]) -> str:
@@ -35,9 +40,14 @@ def origins(sources: Iterable[Source]) -> str:
     sources = list(sources)
     steps = [source.step for source in sources if source.step]
     givens = sum(not source.step and not source.is_counted for source in sources)
-    parts = ["the givens" if givens > 1 else "the given value"] * bool(givens)
-    parts += ["counted in the data"] * any(source.is_counted for source in sources)
-    return ", and ".join(parts + ([numbered("step", steps)] if steps else []))
+    parts = []
+    if givens:
+        parts.append("the givens" if givens > 1 else "the given value")
+    if any(source.is_counted for source in sources):
+        parts.append("counted in the data")
+    if steps:
+        parts.append(numbered("step", steps))
+    return ", and ".join(parts)
 
 
 def capitalised(text: Text) -> Text:

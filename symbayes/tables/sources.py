@@ -128,7 +128,8 @@ def workbook(path: Path) -> Source:
                     for name in book.sheet_names
                 )
                 sheet = next((sheet for sheet in sheets if sheet.height), None)
-                yield from _in_batches(sheet.iter_rows(), sheet.height, progress) if sheet else ()
+                if sheet:
+                    yield from _in_batches(sheet.iter_rows(), sheet.height, progress)
         except CalamineError:
             raise source.fault(
                 "this is not a workbook that can be read. Save it again as .xlsx or .csv."

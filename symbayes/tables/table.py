@@ -45,7 +45,7 @@ class Table:
     def _fitted(self, row: Row) -> Row:
         width = len(self.header)
         if len(row) not in (width, self._padded_width) or any(map(str.strip, row[width:])):
-            count = f"{len(row)} cell{'s' * (len(row) != 1)}"
+            count = "1 cell" if len(row) == 1 else f"{len(row)} cells"
             advice = "Look for a missing or an extra separator, or delete the line if it is a note."
             raise self.fault(row.__eq__, f"has {count}, but the header has {width}. {advice}")
         return row[:width]

@@ -70,7 +70,7 @@ class LatexMath(Stacked):
             + (_OVERLINE.format(parts.repeating) if parts.repeating else "")
             + (rf"{fraction}{{{parts.top}}}{{{parts.bottom}}}" if parts.top else "")
             + (rf" \times 10^{{{parts.exponent}}}" if parts.exponent else "")
-            + r"\%" * bool(parts.percent)
+            + (r"\%" if parts.percent else "")
         )
 
     def name(self, text: str) -> str:
@@ -88,7 +88,7 @@ class LatexMath(Stacked):
         return (
             letter
             + (f"_{{{index}}}" if index else short.digits)
-            + f"{{{short.sign}}}" * bool(short.sign)
+            + (f"{{{short.sign}}}" if short.sign else "")
         )
 
     def letter(self, text: str) -> str:

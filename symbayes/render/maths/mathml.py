@@ -48,11 +48,11 @@ class MathML(Stacked):
         parts = numeral(text)
         exponent = f"<msup><mn>10</mn><mn>{parts.exponent.replace('-', '−')}</mn></msup>"
         return (
-            f"<mn>{parts.digits}</mn>" * bool(parts.digits)
-            + _overlined(f"<mn>{parts.repeating}</mn>") * bool(parts.repeating)
-            + f"<mfrac><mn>{parts.top}</mn><mn>{parts.bottom}</mn></mfrac>" * bool(parts.top)
-            + (self.signs["*"] + exponent) * bool(parts.exponent)
-            + "<mn>%</mn>" * bool(parts.percent)
+            (f"<mn>{parts.digits}</mn>" if parts.digits else "")
+            + (_overlined(f"<mn>{parts.repeating}</mn>") if parts.repeating else "")
+            + (f"<mfrac><mn>{parts.top}</mn><mn>{parts.bottom}</mn></mfrac>" if parts.top else "")
+            + (self.signs["*"] + exponent if parts.exponent else "")
+            + ("<mn>%</mn>" if parts.percent else "")
         )
 
     def name(self, text: str) -> str:
@@ -119,9 +119,9 @@ class SvgMath(UnicodeMath):
     def name(self, text: str) -> str:
         if (short := short_name(text)) is None:
             return escape(text)
-        index = f'<tspan baseline-shift="sub" font-size="75%">{short.subscript}</tspan>' * bool(
-            short.subscript
-        )
+        index = ""
+        if short.subscript:
+            index = f'<tspan baseline-shift="sub" font-size="75%">{short.subscript}</tspan>'
         return f'<tspan font-style="italic">{short.letter}</tspan>{index}{short.digits}{short.sign}'
 
     def operator(self, text: str) -> str:

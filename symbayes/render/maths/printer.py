@@ -179,7 +179,8 @@ class Printer:
         parts = (
             self.bracketed(p) if type(p) is Either else self(p) for p in self._shown(event.args)
         )
-        return (self.signs[","] + BREAK * self.is_wide(event)).join(parts)
+        comma = self.signs[","] + (BREAK if self.is_wide(event) else "")
+        return comma.join(parts)
 
     def _compound(self, event: Both | Either, gap: str) -> str:
         if not event.args:

@@ -79,8 +79,9 @@ def certificate(voice: Voice, step: Certificate, values: Values) -> Parts:
         else "<="
     )
     relation = relation[0] if any(term.fact.sign in "<>" for term in loose) else relation
-    causes = [origins(values.inputs.values()) or "the givens"] * bool(known)
-    causes += [_NEVER_NEGATIVE] * (len(known) < len(step.terms))
+    causes = [origins(values.inputs.values()) or "the givens"] if known else []
+    if len(known) < len(step.terms):
+        causes.append(_NEVER_NEGATIVE)
     result = shown(bound, look_of(numbers, voice.look))
     yield equal_to(
         step.left if identity == step.left else None,

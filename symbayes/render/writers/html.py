@@ -101,7 +101,7 @@ class Writer:
         )
 
     def _paragraph(self, lead: str, content: str) -> str:
-        return f"<p>{f'<b>{escape(lead)}</b> ' * bool(lead)}{content}</p>"
+        return f"<p><b>{escape(lead)}</b> {content}</p>" if lead else f"<p>{content}</p>"
 
     def _links(self, line: Line) -> str:
         return "<wbr>".join(self.maths(part, sign, is_display=True) for sign, part in line.links)
@@ -109,15 +109,16 @@ class Writer:
     def _block(self, block: Block) -> Iterator[str]:
         match block:
             case Title(text, kind, starts_page):
-                corner = f"<span>{escape(kind)}</span>" * bool(text)
-                yield f'<header class="{"page" * starts_page}"><h1>{escape(text or kind)}</h1>{corner}</header>'
+                corner = f"<span>{escape(kind)}</span>" if text else ""
+                style = "page" if starts_page else ""
+                yield f'<header class="{style}"><h1>{escape(text or kind)}</h1>{corner}</header>'
             case Heading(text):
                 yield f"<h2>{self._text(text)}</h2>"
             case Paragraph(text, lead):
                 yield self._paragraph(lead, self._text(text))
             case Formulas(lead, items):
                 spans = (
-                    f'<span class="given">{self._text((item, "," * (i < len(items) - 1)))}</span>'
+                    f'<span class="given">{self._text((item, "," if i < len(items) - 1 else ""))}</span>'
                     for i, item in enumerate(items)
                 )
                 yield self._paragraph(lead, " ".join(spans))
@@ -139,7 +140,7 @@ class Writer:
                     answer = left + self._links(statement)
                 else:
                     answer = self._text(statement)
-                more = self._paragraph("", self._text(comment)) * bool(comment)
+                more = self._paragraph("", self._text(comment)) if comment else ""
                 yield f'<div class="answer">{self._paragraph(lead, answer)}{more}</div>'
             case Figures(figures):
                 yield from ('<div class="figures">', *map(self._figure, figures), "</div>")
@@ -158,7 +159,7 @@ class Writer:
 
     def _grid(self, grid: Grid) -> str:
         def row(cells: Sequence[Sequence[Span]], tag: str, kind: str = "") -> str:
-            words = (' class="words"' * (i < grid.word_columns) for i in range(len(cells)))
+            words = (' class="words"' if i < grid.word_columns else "" for i in range(len(cells)))
             pairs = zip(cells, words, strict=True)
             return (
                 f"<tr{kind}>{''.join(f'<{tag}{w}>{self._text(c)}</{tag}>' for c, w in pairs)}</tr>"
@@ -166,7 +167,8 @@ class Writer:
 
         last = len(grid.rows) - 1 if grid.has_totals else -1
         rows = "\n".join(
-            row(cells, "td", ' class="totals"' * (i == last)) for i, cells in enumerate(grid.rows)
+            row(cells, "td", ' class="totals"' if i == last else "")
+            for i, cells in enumerate(grid.rows)
         )
         table = (
             f"<table>\n<thead>{row(grid.header, 'th')}</thead>\n<tbody>\n{rows}\n</tbody></table>"
@@ -194,7 +196,8 @@ class Writer:
                 f'{name}="{n * _UNIT:.1f}"' for name, n in zip(names.split(), numbers, strict=True)
             )
 
-        kind = ' class="marked"' * (shape.is_filled if isinstance(shape, Bar) else shape.is_marked)
+        is_marked = shape.is_filled if isinstance(shape, Bar) else shape.is_marked
+        kind = ' class="marked"' if is_marked else ""
         if isinstance(shape, Stroke):
             return f"<line{kind} {at('x1 y1 x2 y2', *shape.start, *shape.end)}/>"
         if isinstance(shape, Bar):

@@ -72,7 +72,9 @@ def write(document: Document, target: Target) -> str:
         needs = "".join(f"%   {line}\n" for line in f"{fonts}\n{_PACKAGES}".splitlines())
         group = f"\\begingroup\n{macros}\n{_SPACING}\n\n{body}\n\\par\\endgroup\n"
         return f"% {engine} this in your preamble:\n{needs}{group}"
-    head = "% !TEX program = lualatex\n" * is_other + r"\documentclass[11pt]{article}"
+    head = r"\documentclass[11pt]{article}"
+    if is_other:
+        head = f"% !TEX program = lualatex\n{head}"
     preamble = f"{head}\n{fonts}\n{_PACKAGES}\n\n{_PAGE}\n\n{macros}"
     return f"{preamble}\n\n\\begin{{document}}\n{_SPACING}\n\n{body}\n\n\\end{{document}}\n"
 
@@ -92,7 +94,8 @@ def _row_end(row: Row, following: Row | None) -> str:
         return r" \\[2pt]"
     # A step stays on one page, unless one of its formulas runs to several lines.
     are_tall = all(r"\frac" in each.left + each.right for each in (row, following))
-    return r" \\" + "*" * (not following.is_continued) + "[2pt]" * are_tall
+    end = r" \\" if following.is_continued else r" \\*"
+    return f"{end}[2pt]" if are_tall else end
 
 
 def _column(width: float, natural: float, is_words: bool) -> str:
@@ -132,14 +135,15 @@ class _Writer:
     def block(self, block: Block) -> Iterator[str]:
         match block:
             case Title(text, kind, starts_page):
-                yield from [r"\clearpage"] * starts_page
-                corner = rf"\hspace*{{\fill}} \mbox{{{escape(kind)}}}" * bool(text)
+                if starts_page:
+                    yield r"\clearpage"
+                corner = rf"\hspace*{{\fill}} \mbox{{{escape(kind)}}}" if text else ""
                 yield rf"{{\Large\bfseries {escape(text or kind)}}}{corner}\par"
                 yield r"\smallskip\hrule\medskip"
             case Heading(text):
                 yield rf"\question{{{self._text(text, self.width * 0.7)}}}"
             case Paragraph(text, lead):
-                yield rf"\lead{{{escape(lead)}}}" * bool(lead) + self._text(text)
+                yield (rf"\lead{{{escape(lead)}}}" if lead else "") + self._text(text)
             case Formulas(lead, items):
                 yield rf"\lead{{{escape(lead)}}}%"
                 yield ",\\quad\n".join(self._text((item,)) for item in items)
@@ -157,9 +161,7 @@ class _Writer:
 
     def _box(self, box: Box) -> Iterator[str]:
         if isinstance(line := box.statement, Line):
-            parts = [("", line.left)] * (line.left is not None) + [
-                (self._math.signs[s], p) for s, p in line.links
-            ]
+            parts = [("", line.left), *((self._math.signs[s], p) for s, p in line.links)]
             maths = "".join(
                 sign + self._broken(part, self.width * 0.8)
                 for sign, part in parts
@@ -181,7 +183,7 @@ class _Writer:
     def _rows(self, rows: list[Row]) -> Iterator[str]:
         yield r"\noindent\begin{flalign*}"
         for row, following in zip(rows, [*rows[1:], None], strict=True):
-            indent = r"\quad{} " * row.is_continued
+            indent = r"\quad{} " if row.is_continued else ""
             cells = f"{row.left} &{indent}{row.right}"
             if not row.right:
                 cells = rf"&\makebox[0pt][l]{{$\displaystyle\hspace{{-1em}}{indent}{row.left}$}}"
@@ -206,16 +208,19 @@ class _Writer:
             for i, (width, whole) in enumerate(zip(widths, natural, strict=True))
         ]
         is_long = len(grid.rows) > _LONG_TABLE or widths != natural
-        environment = "longtable" if is_long else "tabular"
-        yield r"\par\medskip" + indent * (not is_long) + r"{\renewcommand{\arraystretch}{1.2}%"
-        yield rf"\begin{{{environment}}}{'[l]' * is_long}{{@{{}}{''.join(kinds)}@{{}}}} \toprule"
+        environment, placing = ("longtable", "[l]") if is_long else ("tabular", "")
+        yield r"\par\medskip" + ("" if is_long else indent) + r"{\renewcommand{\arraystretch}{1.2}%"
+        yield rf"\begin{{{environment}}}{placing}{{@{{}}{''.join(kinds)}@{{}}}} \toprule"
         for position, row in enumerate((grid.header, *grid.rows)):
             cells = (
                 self._text(c, w if w < whole else 1000)
                 for c, w, whole in zip(row, widths, natural, strict=True)
             )
-            rule = r" \midrule" + r" \endhead" * is_long if position == 0 else ""
-            rule += r" \midrule" * (grid.has_totals and position == len(grid.rows) - 1)
+            rule = ""
+            if position == 0:
+                rule = r" \midrule \endhead" if is_long else r" \midrule"
+            if grid.has_totals and position == len(grid.rows) - 1:
+                rule += r" \midrule"
             yield f"  {' & '.join(cells)} \\\\{rule}"
         yield rf"\bottomrule \end{{{environment}}}}}\par\medskip"
 
@@ -250,7 +255,8 @@ class _Writer:
         yield from (
             self._picture(body) if isinstance(body, Picture) else self._grid(body, width + 0.1)
         )
-        yield from [self._text(figure.caption, width)] * bool(figure.caption)
+        if figure.caption:
+            yield self._text(figure.caption, width)
 
     def _picture(self, picture: Picture) -> Iterator[str]:
         unit = round(min(0.92, self.width * 0.97 / picture.size[0]), 2)
@@ -269,5 +275,6 @@ class _Writer:
                     style = ", ".join(["marked" if is_marked else "plain", *_ANCHORS[anchor]])
                     yield rf"  \node[{style}] at {_at(at)} {{{self._text(text, 1000)}}};"
                 case Bar(corner, extent, is_filled):
-                    yield rf"  \draw[accent{', fill' * is_filled}] {_at(corner)} rectangle +{_at(extent)};"
+                    style = "accent, fill" if is_filled else "accent"
+                    yield rf"  \draw[{style}] {_at(corner)} rectangle +{_at(extent)};"
         yield r"\end{tikzpicture}\par\smallskip"

@@ -74,7 +74,8 @@ class _Writer:
         match block:
             case Title(text, kind):
                 yield f"# {_escape(text or kind)}"
-                yield from [f"*{_escape(kind)}*"] * bool(text)
+                if text:
+                    yield f"*{_escape(kind)}*"
             case Heading(text):
                 yield f"## {self._text(text)}"
             case Paragraph(text, lead):
@@ -95,14 +96,14 @@ class _Writer:
                     answer = f"$`{_safe(self._math.inline([statement.left or '']) + links)}`$"
                 else:
                     answer = self._text(statement)
-                yield f"> {self._led(lead, answer)}" + f"\n>\n> {self._text(comment)}" * bool(
-                    comment
-                )
+                more = f"\n>\n> {self._text(comment)}" if comment else ""
+                yield f"> {self._led(lead, answer)}{more}"
             case Figures(figures):
                 for figure in figures:
                     if isinstance(figure.body, Grid):
                         yield from (*self.block(figure.opening), *self.block(figure.body))
-                        yield from [self._text(figure.caption)] * bool(figure.caption)
+                        if figure.caption:
+                            yield self._text(figure.caption)
 
     def _steps(self, items: Sequence[Item]) -> Iterator[str]:
         for group in self._layout.groups(items):
@@ -112,7 +113,7 @@ class _Writer:
             rows = []
             for row in group:
                 label = rf"\textbf{{{row.label}}}\quad" if row.label else ""
-                indent = r"\quad " * row.is_continued
+                indent = r"\quad " if row.is_continued else ""
                 maths = f"{row.left} &{indent}{row.right}" if row.right else f"&{indent}{row.left}"
                 reason = rf"\quad {self._math.inline(row.reason)}" if row.reason else ""
                 rows.append(_safe(f"& {label} & {maths} && {reason}"))

@@ -35,7 +35,8 @@ def write(document: Document, _target: Target) -> bytes:
             "-halt-on-error",
             "page.tex",
         ]
-        for _ in range(1 + (r"\begin{longtable}" in source)):  # its columns settle on a second run
+        runs = 2 if r"\begin{longtable}" in source else 1  # its columns settle on a second run
+        for _ in range(runs):
             run = subprocess.run(
                 command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
             )

@@ -106,16 +106,18 @@ class _Writer:
                 spans = self._spans(statement) if isinstance(statement, Line) else list(statement)
                 lines = self._wrapped(spans, f"{lead} ", " " * (len(lead) + 1))
                 yield from (self._styled(line, _ACCENT) for line in lines)
-                yield from self._wrapped(comment) if comment else ()
+                if comment:
+                    yield from self._wrapped(comment)
             case Figures(figures):
                 tables = [figure for figure in figures if isinstance(figure.body, Grid)]
                 for position, figure in enumerate(tables):
                     assert isinstance(figure.body, Grid)
-                    yield from (
-                        [""] * bool(position) + self._led(figure.opening.lead, figure.opening.text)
-                    )
+                    if position:
+                        yield ""
+                    yield from self._led(figure.opening.lead, figure.opening.text)
                     yield from ("", *self._grid(figure.body, "  "))
-                    yield from ("", *self._wrapped(figure.caption)) if figure.caption else ()
+                    if figure.caption:
+                        yield from ("", *self._wrapped(figure.caption))
 
     def _underlined(self, spans: Sequence[Span], rule: str) -> Iterator[str]:
         lines = self._wrapped(spans)
@@ -138,7 +140,8 @@ class _Writer:
                 else self._rows(group, margin)
             )
             for label, lines in parts:
-                yield from [""] * bool(label and last and is_spaced and tall & {label, last})
+                if label and last and is_spaced and tall & {label, last}:
+                    yield ""
                 yield from lines
                 last = label or last
 
@@ -153,7 +156,7 @@ class _Writer:
             row.label.rjust(margin - 2)
             + "  "
             + (f"{_pad(row.left, left)}{row.left} " if row.right else "")
-            + "  " * row.is_continued
+            + ("  " if row.is_continued else "")
             + (row.right or row.left)
             for row in rows
         ]
@@ -190,7 +193,8 @@ class _Writer:
         ]
         rule = indent + "─" * int(sum(widths) + 3 * (len(widths) - 1))
         for position, row in enumerate(cells):
-            yield from [rule] * (position == 1 or (grid.has_totals and position == len(cells) - 1))
+            if position == 1 or (grid.has_totals and position == len(cells) - 1):
+                yield rule
             for line in zip_longest(*row, fillvalue=""):
                 pairs = enumerate(zip(line, widths, strict=True))
                 yield indent + "   ".join(
