@@ -73,6 +73,7 @@ class Verdict(Printable):
 
     @cached_property
     def feedback(self) -> str:
+        """What to tell the student. It never holds the answer."""
         return self._plain(feedback(self._marked))
 
     def _plain(self, text: Text) -> str:
@@ -89,6 +90,7 @@ class Verdict(Printable):
         ]
 
     def to_dict(self) -> dict[str, Any]:
+        """The verdict and the status of each line, as `--format json` gives them."""
         return {
             "verdict": self.verdict,
             "mistakes": list(self.mistakes),
@@ -109,7 +111,7 @@ class Verdict(Printable):
         title = Title(filled(problem, problem.title), "Marked working")
         blocks = (
             title,
-            Paragraph((*asked(self._marker.result.question),), "Question:"),
+            Paragraph(tuple(asked(self._marker.result.question)), "Question:"),
             self._working(),
             Box(f"{self.verdict.capitalize()}.", feedback(self._marked)),
         )

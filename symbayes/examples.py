@@ -80,7 +80,7 @@ class Tabulated(Distribution):
         diagram, mass = self._diagram, self.mass
         if not any(diagram.support(cells[0]) & self._axes.keys() for cells in graph.nodes):
             return True
-        levels = {node: level for level, node in graph.node_of_level.items()}
+        levels = graph.level_of_node
         nodes = [self._cells(levels[n]) if n in levels else c for n, c in enumerate(graph.nodes)]
         return all(
             equal(

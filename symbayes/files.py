@@ -31,12 +31,16 @@ def decoded(data: bytes, name: str) -> str:
     return data.decode(encoding_of(data, name))
 
 
+def unreadable(path: Path, error: OSError) -> ProblemError:
+    return ProblemError("data", f"Cannot read {path}: {error.strerror}.")
+
+
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return decoded(file.read(MOST_BYTES + 1), str(path))
     except OSError as error:
-        raise ProblemError("data", f"Cannot read {path}: {error.strerror}.") from None
+        raise unreadable(path, error) from None
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -52,18 +52,23 @@ class Printable:
         )
 
     def to_text(self, *, colour: bool = False, **options: Unpack[Options]) -> str:
+        """For a terminal. `colour` adds ANSI codes."""
         return cast(str, self.render("text", colour=colour, **options))
 
     def to_latex(self, *, fragment: bool = False, **options: Unpack[Options]) -> str:
+        """A whole document, or with `fragment` a part to put in another."""
         return cast(str, self.render("latex", fragment=fragment, **options))
 
     def to_html(self, *, fragment: bool = False, **options: Unpack[Options]) -> str:
+        """A page that works offline, or with `fragment` a part to put in another."""
         return cast(str, self.render("html", fragment=fragment, **options))
 
     def to_markdown(self, **options: Unpack[Options]) -> str:
+        """With mathematics that renders on GitHub."""
         return cast(str, self.render("markdown", **options))
 
     def to_pdf(self, **options: Unpack[Options]) -> bytes:
+        """Raises `ProblemError` if TeX is missing or fails."""
         return cast(bytes, self.render("pdf", **options))
 
     def __str__(self) -> str:

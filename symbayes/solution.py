@@ -68,9 +68,11 @@ class Solution(Printable):
 
     @property
     def data_file(self) -> Path | None:
+        """The file that the problem's data was read from, if any."""
         return self._problem.data.path if self._problem.data else None
 
     def to_dict(self, **options: Unpack[Options]) -> dict[str, Any]:
+        """The answers and their steps, as `--format json` gives them."""
         return {"answers": Data(self._problem, style_of(options)).answers(self.results)}
 
     def _document(self, style: Style) -> Document:
@@ -123,11 +125,10 @@ def solve_text(
 
 
 def text_and_folder(problem: str | PathLike[str]) -> tuple[str, Path]:
-    return (
-        (problem, Path())
-        if isinstance(problem, str)
-        else (read_text(Path(problem)), Path(problem).parent)
-    )
+    """A problem's text, and the folder that its data is relative to."""
+    if isinstance(problem, str):
+        return problem, Path()
+    return read_text(Path(problem)), Path(problem).parent
 
 
 def solved(session: Session) -> Solution:

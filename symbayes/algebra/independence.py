@@ -45,6 +45,10 @@ class Independence:
                 levels[min(support)] = node
         return levels
 
+    @cached_property
+    def level_of_node(self) -> dict[int, int]:
+        return {node: level for level, node in self.node_of_level.items()}
+
     def _nodes_of(self, key: Key) -> list[int] | None:
         """The nodes whose values decide an event, if some do."""
         if key in self._node_of_cell:

@@ -142,9 +142,6 @@ class Space:
             )
         return measure
 
-    def has_key(self, event: Event) -> bool:
-        return event in self._keys
-
     def key(self, event: Event) -> Key:
         key = self._keys.get(event)
         if key is None:

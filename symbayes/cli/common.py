@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _F = TypeVar("_F", bound=Callable[..., Any])
 NOT_RIGHT, AT_FAULT, OUR_FAULT = 1, 2, 3
 PAGES_AND_JSON = {**FORMATS, "json": (".json",)}
-OUTPUT_PATH = click.Path(dir_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
 _QUIET_REPORTS = 40  # a job that ends within these shows no progress
 
 
@@ -51,7 +51,7 @@ def page_options(formats: Mapping[str, Sequence[str]] = PAGES_AND_JSON) -> Calla
             type=choice(list(formats)),
             help="Default: by the output's ending, or text.",
         ),
-        click.option("-o", "--output", type=OUTPUT_PATH, help="Write to this file."),
+        click.option("-o", "--output", type=FILE, help="Write to this file."),
         click.option("--fragment", is_flag=True, help="LaTeX or HTML to put in your own document."),
         click.option(
             "--detail",
@@ -112,8 +112,12 @@ class Output:
         )
 
     def page(self, result: "Printable") -> str | bytes:
-        colour = self.path is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        colour = self.path is None and takes_colour(sys.stdout)
         return result.render(self.form, fragment=self.fragment, colour=colour, **self.style)
+
+
+def takes_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR")
 
 
 def as_json(data: object) -> str:

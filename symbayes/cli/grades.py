@@ -1,6 +1,5 @@
 """`symbayes grade`."""
 
-import os
 import re
 import sys
 from fractions import Fraction
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from symbayes.classroom.report import Results
     from symbayes.classroom.template import Template
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _SHAPES = {"csv": (".csv",), "moodle": (), "canvas": ()}
 _CASES = ("correct", "flawed", "close", "wrong", "blank")
 _NUMBER = r"\d{1,6}(?:\.\d{1,6}|/[1-9]\d{0,5})?|\.\d{1,6}"
@@ -58,8 +56,8 @@ def _marks(
 
 @click.command()
 @click.argument("problem")
-@click.argument("answers", type=_FILE)
-@click.option("-o", "--output", type=_FILE, help="Write the gradebook to this file.")
+@click.argument("answers", type=common.FILE)
+@click.option("-o", "--output", type=common.FILE, help="Write the gradebook to this file.")
 @click.option(
     "--format",
     "form",
@@ -67,7 +65,9 @@ def _marks(
     help="The gradebook in full (csv), or as Moodle or Canvas imports it.",
 )
 @click.option(
-    "--report", type=_FILE, help="Write the class report to this file too, such as report.html."
+    "--report",
+    type=common.FILE,
+    help="Write the class report to this file too, such as report.html.",
 )
 @click.option(
     "--student",
@@ -85,7 +85,7 @@ def _marks(
 )
 @click.option("--variant", metavar="COLUMN", help="The column of variant ids.")
 @click.option(
-    "--assignments", type=_FILE, help="Who has which variant, as `sheet --roster` wrote it."
+    "--assignments", type=common.FILE, help="Who has which variant, as `sheet --roster` wrote it."
 )
 @click.option("--no-variants", is_flag=True, help="Everyone had the problem as it is written.")
 @click.option(
@@ -138,7 +138,7 @@ def grade(
             draws = report_form not in FORMATS_WITHOUT_PICTURES
             contents[report] = Report(results, draws).render(report_form)
         common.emit_all(contents)
-        colour = (sys.stdout if output else sys.stderr).isatty() and not os.environ.get("NO_COLOR")
+        colour = common.takes_colour(sys.stdout if output else sys.stderr)
         text = Report(results, draws=False).to_text(colour=colour)
         click.echo(text.encode(errors="replace"), nl=False, err=not output)
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _QUIZZES = {"moodle": (".xml",), "qti": (".zip",)}
 _FORMATS = {**common.PAGES_AND_JSON, **_QUIZZES}
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def template_of(problem: str, *outputs: Path | None) -> "Template":
@@ -51,17 +50,17 @@ def _beside(output: Path | None, ending: str) -> Path | None:
     type=click.IntRange(1, limits.VARIANTS),
     help="How many variants to make.",
 )
-@click.option("--roster", type=_FILE, help="A table of students: one variant for each.")
+@click.option("--roster", type=common.FILE, help="A table of students: one variant for each.")
 @click.option("--student", metavar="COLUMN", help="The roster's column that tells students apart.")
 @click.option("--seed", default="0", help="The same seed always gives the same variants.")
 @click.option(
     "--key",
-    type=_FILE,
+    type=common.FILE,
     help="Where the worked solutions go. Default: beside the sheet, as NAME-key.",
 )
 @click.option(
     "--assignments",
-    type=_FILE,
+    type=common.FILE,
     help="Who has which variant; read if it exists, and then written. Default: NAME-variants.csv.",
 )
 @click.option(

@@ -99,17 +99,21 @@ def _independence(reach: Reach, formula: Formula) -> Iterator[Hint]:
             )
 
 
+def _variable_name(reach: Reach, level: int) -> Name | None:
+    """None unless the problem declares the variable by name."""
+    space = reach.rules.space
+    variable = space.variables[level]
+    return Name(variable.name) if space.named.get(fold(variable.name)) is variable else None
+
+
 def _all_cells(reach: Reach, level: int) -> tuple[Key, ...]:
-    cells = reach.part.cells(level)
-    variable = reach.rules.space.variables[level]
-    named = reach.rules.space.named.get(fold(variable.name)) is variable
-    return reach.rules.space.cells(Name(variable.name)) if named else tuple(cells)
+    name = _variable_name(reach, level)
+    return tuple(reach.part.cells(level)) if name is None else reach.rules.space.cells(name)
 
 
 def _item(reach: Reach, level: int) -> Event:
-    variable = reach.rules.space.variables[level]
-    named = reach.rules.space.named.get(fold(variable.name)) is variable
-    return Name(variable.name) if named else reach.rules.spelling.event(reach.part.cells(level)[0])
+    name = _variable_name(reach, level)
+    return reach.rules.spelling.event(reach.part.cells(level)[0]) if name is None else name
 
 
 def _missing_values(reach: Reach, base: Knowledge) -> Iterator[Hint]:

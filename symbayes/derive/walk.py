@@ -41,7 +41,7 @@ class Shape:
                 self.parents.setdefault(level, set()).update(above)
         self.declared: set[int] = set()
         for graph in (graph for graph in rules.problem.independences if graph.is_network):
-            levels = {node: level for level, node in graph.node_of_level.items()}
+            levels = graph.level_of_node
             for node, level in levels.items():
                 self.declared.add(level)
                 self.parents[level] = {levels[n] for n in graph.parents[node] if n in levels}

@@ -38,6 +38,7 @@ FUNCTIONS = {
 }
 _STARTS_FACTOR = frozenset(("word", "(", "[", "{", "frac", "binom", "root", "pi"))
 _FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789+-n")
+_UNCLEAR_EXPONENT = "This exponent is unclear. Type it after ^, as in 2^(n - 1)."
 _HUNDRED = Typed.whole(100)
 
 
@@ -114,7 +115,7 @@ class Grammar:
             else:
                 raised = cursor.text.translate(_FROM_SUPERSCRIPT)
                 if not raised.lstrip("+-") or raised[-1] in "+-" or "nn" in raised:
-                    cursor.fail("This exponent is unclear. Type it after ^, as in 2^(n - 1).")
+                    cursor.fail(_UNCLEAR_EXPONENT)
                 cursor.take()
                 base = Power(base, self._exponent(raised))
         cursor.depth = depth
@@ -124,7 +125,7 @@ class Grammar:
         inner = Cursor(raised, self.cursor.line, {}, self.cursor.symbols)
         exponent = type(self)(inner).sum()
         if inner.kind != "end":
-            self.cursor.fail("This exponent is unclear. Type it after ^, as in 2^(n - 1).")
+            self.cursor.fail(_UNCLEAR_EXPONENT)
         return exponent
 
     def atom(self) -> Formula:

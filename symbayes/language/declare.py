@@ -29,6 +29,7 @@ from symbayes.algebra.nodes import (
 )
 from symbayes.algebra.space import Outcome, Space, Variable, outcome
 from symbayes.errors import ProblemError, too_large
+from symbayes.language.definitions import defined_twice
 from symbayes.problem import Listing
 
 
@@ -78,8 +79,7 @@ def _add_named(space: Space, listing: Listing, values: list[Outcome]) -> int:
     name = listing.name
     assert name is not None
     if fold(name.text) in space.named or fold(name.text) in space.aliases:
-        message = f"'{name.text}' is defined twice. Remove one line, or use another name."
-        raise ProblemError("name", message, (listing.line,))
+        raise defined_twice(name.text, listing.line)
     events = tuple(Relation.of(name, "=", item) for item in listing.items)
     variable = space.add_variable(name.text, events, {v: i for i, v in enumerate(values)})
     space.named[fold(name.text)] = variable

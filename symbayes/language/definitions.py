@@ -12,6 +12,11 @@ from symbayes.algebra.nodes import Letter, Name, Relation
 from symbayes.errors import ProblemError, too_large
 
 
+def defined_twice(name: str, *lines: int) -> ProblemError:
+    message = f"'{name}' is defined twice. Remove one line, or use another name."
+    return ProblemError("name", message, lines)
+
+
 def in_order(
     definitions: Sequence[tuple[Name | Letter, Any, int]], kind: type[Name] | type[Letter]
 ) -> list[tuple[str, Any]]:
@@ -20,8 +25,7 @@ def in_order(
     names: dict[str, tuple[str, int]] = {}
     for name, body, line in definitions:
         if bodies.setdefault(folded := fold(name.text), body) != body:
-            message = f"'{name.text}' is defined twice. Remove one line, or use another name."
-            raise ProblemError("name", message, (names[folded][1], line))
+            raise defined_twice(name.text, names[folded][1], line)
         names[folded] = name.text, line
     uses = {
         folded: [use for part in _free(body, kind) if (use := fold(part.text)) in bodies]

@@ -64,6 +64,7 @@ Statement: TypeAlias = (
 _LINE_BREAK = re.compile(r"\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
 _QUOTES = "\"'“”‘’"
 _DATA = re.compile(r"(.*?)(?:\bweighted\s+by\b(.*?))?(?=;|\s#|$)", re.IGNORECASE)
+_TOO_MANY_VALUES = f"A variable may have at most {limits.VALUES:,} values."
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
@@ -255,7 +256,7 @@ def _partition(cursor: Cursor, keyword: str) -> list[Statement]:
         cursor.accept("and")
         items += _values(cursor, bool(names))
     if len(items) > limits.VALUES:
-        cursor.fail(f"A variable may have at most {limits.VALUES:,} values.", first, "limit")
+        cursor.fail(_TOO_MANY_VALUES, first, "limit")
     if len(items) < 2 and not isinstance(items[0], Typed):
         cursor.fail(f"List at least two values, with commas between: {example}.", first)
     return [Listing(keyword, tuple(items), cursor.line, name) for name in names or (None,)]
@@ -283,7 +284,7 @@ def _values(cursor: Cursor, named: bool) -> list[Event | Formula]:
     if ends[0].denominator != 1 or ends[1].denominator != 1 or ends[0] > ends[1]:
         cursor.fail("A range runs upwards between whole numbers, as in 1..6.", first)
     if ends[1] - ends[0] >= limits.VALUES:
-        cursor.fail(f"A variable may have at most {limits.VALUES:,} values.", first, "limit")
+        cursor.fail(_TOO_MANY_VALUES, first, "limit")
     return [Typed.whole(number) for number in range(int(ends[0]), int(ends[1]) + 1)]
 
 

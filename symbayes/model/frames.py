@@ -24,6 +24,7 @@ from symbayes.model.linear import Constraint
 from symbayes.problem import Given, Problem
 
 SHOWN_REGIONS = 64
+TOO_TIED = "Too many events are tied together here. Give more of their values."
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Part:
 
     def nodes(self, graph: Independence) -> list[Sequence[Key]]:
         """The cells of a graph's nodes, with merged values merged."""
-        levels = {node: level for level, node in graph.node_of_level.items()}
+        levels = graph.level_of_node
         return [self.cells(levels[n]) if n in levels else c for n, c in enumerate(graph.nodes)]
 
     def size(self, graph: Independence) -> int:
@@ -97,9 +98,7 @@ class Regions(Frame):
         keys = [*part.keys, *(measure.joint for measure, _ in part.uniform())]
         for graph in part.graphs:
             if part.size(graph) > limits.REGIONS:
-                raise too_large(
-                    "Too many events are tied together here. Give more of their values."
-                )
+                raise too_large(TOO_TIED)
             keys += (cell for cells in part.nodes(graph) for cell in cells)
         if part.is_small:
             keys += (cell for level in part.axes for cell in part.cells(level))
@@ -187,9 +186,7 @@ class Tables(Frame):
         if level not in self._tables:
             parents = [self._part.cells(parent) for parent in self._parents[level]]
             if prod(map(len, parents)) > limits.VALUES * 2:
-                raise too_large(
-                    "Too many events are tied together here. Give more of their values."
-                )
+                raise too_large(TOO_TIED)
             conditions = (self._diagram.all_of(row) for row in product(*parents))
             self._tables[level] = [(given, self._row(level, given)) for given in conditions]
         return self._tables[level]

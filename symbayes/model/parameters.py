@@ -19,6 +19,7 @@ from symbayes.model.system import Task
 from symbayes.outcome import Bounds, End, Exact, NotDefined, Range, Several
 
 _NUDGES = [Fraction(n, d) for d in (1009, 1_000_003) for n in (37, -37)]
+_TOO_MANY_CASES = "The range depends on the symbols in too many ways. Give them values."
 _SIGNS = {-1: "<=", 0: "=", 1: ">="}
 
 
@@ -83,16 +84,15 @@ class Parameters:
         with suppress(ProblemError):
             if outcome := self._in_parameters(formula, free):
                 return outcome
-        if isinstance(
-            plain, Bounds
-        ):  # true of every value of the parameters, but not tight for each
-            raise too_large("The range depends on the symbols in too many ways. Give them values.")
+        if isinstance(plain, Bounds):
+            # They hold for every value of the parameters, but are not tight for each.
+            raise too_large(_TOO_MANY_CASES)
         return plain
 
     def _in_parameters(self, formula: Formula, free: list[Letter]) -> Range | None:
         """Solve at one point with symbolic coefficients, noting each sign relied on; then again
         wherever those signs fail, until the cases cover every value of the parameters."""
-        budget = Budget(150, "The range depends on the symbols in too many ways. Give them values.")
+        budget = Budget(150, _TOO_MANY_CASES)
         cases: list[list[Relation]] = []
         pieces: list[Bounds] = []
         while (outside := self._outside(formula, cases, [], budget)) is not None:

@@ -19,7 +19,7 @@ from symbayes.algebra.polynomial import Polynomial, Quotient, Unknown
 from symbayes.algebra.space import Measure, chance
 from symbayes.errors import too_large
 from symbayes.model.exponents import is_exponential, solved
-from symbayes.model.frames import Frame, Part, Regions, Tables
+from symbayes.model.frames import TOO_TIED, Frame, Part, Regions, Tables
 from symbayes.model.linear import Constraint, Polytope, is_nonnegative
 from symbayes.model.simplex import Signs
 
@@ -264,7 +264,7 @@ class System(Arithmetic):
         diagram = self.space.diagram
         nodes = self.part.nodes(graph)
         if self.part.size(graph) > limits.REGIONS:
-            raise too_large("Too many events are tied together here. Give more of their values.")
+            raise too_large(TOO_TIED)
         for context in graph.contexts:
             order = list(range(len(nodes)))
             if not graph.is_network:

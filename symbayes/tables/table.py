@@ -8,6 +8,7 @@ from statistics import mode
 from typing import Any
 
 from symbayes.errors import ProblemError
+from symbayes.files import unreadable
 from symbayes.tables import sources
 from symbayes.tables.header import header_position
 from symbayes.tables.sources import Progress, Row, Source
@@ -71,7 +72,7 @@ def open_table(path: Path, is_heading: Callable[[str], bool] = lambda _: False) 
             sources.workbook(path) if is_workbook else sources.text_file(path), is_heading
         )
     except OSError as error:
-        raise ProblemError("data", f"Cannot read {path}: {error.strerror}.") from None
+        raise unreadable(path, error) from None
 
 
 def from_frame(data: Any) -> Table:
