@@ -75,14 +75,9 @@ class Engine:
     def cases(self, asked: Quantity) -> tuple[tuple[Event, ...], Event] | None:
         """The hypotheses and the evidence that a question is about, if it is of that kind."""
         view = self._planner.two_way(asked)
-        return (
-            None
-            if view is None
-            else (
-                tuple(map(self.spelling.event, view.hypotheses)),
-                self.spelling.event(view.evidence),
-            )
-        )
+        if view is None:
+            return None
+        return tuple(map(self.spelling.event, view.hypotheses)), self.spelling.event(view.evidence)
 
     def answer(self, question: Question) -> Result:
         try:
@@ -90,11 +85,9 @@ class Engine:
                 return Result(question, NotDefined(), zero=zero)
             if isinstance(question, Find):
                 return self._find(question)
-            return (
-                self._prove(question)
-                if isinstance(question, Prove)
-                else self._independent(question)
-            )
+            if isinstance(question, Prove):
+                return self._prove(question)
+            return self._independent(question)
         except ProblemError as error:
             raise error.at(question.line) from None
         except Undefined as error:
@@ -107,11 +100,9 @@ class Engine:
     def _impossible_condition(self, question: Question) -> Prob | None:
         for condition in self._conditions(question):
             possible = self.model.is_possible(self.problem.space.key(condition.event))
-            if not (
-                self.model.allows([Relation.of(condition, ">", ZERO)])
-                if possible is None
-                else possible
-            ):
+            if possible is None:
+                possible = self.model.allows([Relation.of(condition, ">", ZERO)])
+            if not possible:
                 return condition
         return None
 
@@ -136,11 +127,9 @@ class Engine:
     ) -> Result:
         if not self._wants_steps:
             return Result(question, outcome)
-        method = "elimination" if self._planner.gave_up_on_length else "solver"
-        steps = [
-            *(self._planner.steps(plan) if plan else () if more else [SolverSays(method)]),
-            *more,
-        ]
+        steps = [*(self._planner.steps(plan) if plan else ()), *more]
+        if not plan and not more:
+            steps = [SolverSays("elimination" if self._planner.gave_up_on_length else "solver")]
         if any(isinstance(step, Table) and not step.example.is_whole for step in more):
             steps.append(SolverSays("table"))
         checked = self._kernel.check(question, [*steps, *(plan.aside if plan else ())], outcome)

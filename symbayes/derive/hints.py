@@ -25,9 +25,9 @@ _MOST_TRIED = 12
 
 
 def hints(reach: Reach, knowledge: Knowledge, formula: Formula | None) -> tuple[Hint, ...]:
-    found = [*islice(_compounds(reach), 2)] or [*islice(_misspellings(reach), 2)]
+    found = list(islice(_compounds(reach), 2)) or list(islice(_misspellings(reach), 2))
     with suppress(ProblemError):
-        if rows := _missing_rows(reach, knowledge):
+        if rows := _missing_rows(reach):
             return (*found, rows)
         if formula is not None:
             found += islice(_independence(reach, formula), 1)
@@ -62,7 +62,7 @@ def _misspellings(reach: Reach) -> Iterator[Hint]:
                 yield Misspelt((a, b))
 
 
-def _missing_rows(reach: Reach, knowledge: Knowledge) -> Hint | None:
+def _missing_rows(reach: Reach) -> Hint | None:
     rules, shape, diagram = reach.rules, reach.shape, reach.rules.diagram
     asked = frozenset().union(*(diagram.support(key) for m in reach.targets for key in m[1:]))
     missing = []

@@ -59,10 +59,8 @@ class Methods:
         self._rules, self._diagram = reach.rules, reach.rules.diagram
 
     def plan(self, method: str) -> Plan | Misfit:
-        formula, unfit = (
-            self._formula,
-            _Unfit("table" if method in ("table", "counts") else "shape"),
-        )
+        formula = self._formula
+        unfit = _Unfit("table" if method in ("table", "counts") else "shape")
         is_conditional = isinstance(formula, Prob | Odds) and formula.given != SURE
         fits = {
             "table": type(formula) is Prob,
@@ -128,7 +126,8 @@ class Methods:
         prior, posterior = rules.P(event, ALWAYS, Odds), rules.P(event, view.evidence, Odds)
         script = [] if prior in knowledge.problem.stated else [(rules.odds(event, ALWAYS), prior)]
         script.append((rules.odds_form(event, view.evidence), posterior))
-        script += [(rules.odds(event, view.evidence), target)] if target != posterior else []
+        if target != posterior:
+            script.append((rules.odds(event, view.evidence), target))
         return self._run(knowledge, script)
 
     def _from_cells(self, view: TwoWay, kind: type[Quantity]) -> tuple[list[Measure], Script]:

@@ -1,4 +1,4 @@
-"""Chooses among the tiers. The first that gives the model's answer wins."""
+"""Tries each way of finding steps, plainest first, until one gives the model's answer."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -73,6 +73,17 @@ _SHORT = 10  # steps; beyond this, one identity may read better than algebra in 
 _CERTIFICATE = 3  # as hard to read as this many steps
 
 
+def _rewriting_rule(formula: Formula) -> str:
+    """The rule that ties a question, as it was typed, to the form that was worked out."""
+    if isinstance(formula, Defined):
+        return type(formula).__name__.lower()
+    return "same" if isinstance(formula, Quantity) else "unfold"
+
+
+def _is_free_of_unknowns(plan: Plan) -> bool:
+    return all(symbols_of(value).isdisjoint(plan.knowledge.unknowns) for value in plan.values)
+
+
 class Planner:
     def __init__(self, model: Model, point: Point, unknowns: Iterable[Symbol]) -> None:
         self._model, self._problem = model, model.problem
@@ -111,11 +122,7 @@ class Planner:
         """By the walk or the search, if no unknown has to be solved for."""
         knowledge = self._reach.attempt(self._knowledge)
         plan = knowledge and self._concluded(Algebra(knowledge), formula)
-        return (
-            plan
-            if plan and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns)
-            else None
-        )
+        return plan if plan and _is_free_of_unknowns(plan) else None
 
     def by_method(self, formula: Formula, method: str | None, usual: Plan) -> Plan:
         """The plan by that method if it fits, and otherwise the usual plan with the reason."""
@@ -143,16 +150,8 @@ class Planner:
                 else unfolded(formula)
             )
             if known != formula:
-                rule = (
-                    type(formula).__name__.lower()
-                    if isinstance(formula, Defined)
-                    else "same"
-                    if isinstance(formula, Quantity)
-                    else "unfold"
-                )
-                ending = [
-                    Calculation(Law(rule, equation(formula, known)), formula, known, values[0])
-                ]
+                law = Law(_rewriting_rule(formula), equation(formula, known))
+                ending = [Calculation(law, formula, known, values[0])]
             elif (
                 isinstance(last, Calculation) and last.target == formula and last.value == values[0]
             ) or (isinstance(last, Solve) and last.letter == formula):
@@ -170,7 +169,7 @@ class Planner:
         plans: list[Plan] = []
         for state in Unknowns(self._reach).attacks(self._knowledge):
             plan = self._concluded(state, formula)
-            if plan and not any(symbols_of(v) & set(plan.knowledge.unknowns) for v in plan.values):
+            if plan and _is_free_of_unknowns(plan):
                 found = plan.values if len(plan.values) == 1 else ascending(list(plan.values))
                 if len(found) == len(expected) and all(map(equal, found, expected)):
                     plans.append(plan)
@@ -185,11 +184,7 @@ class Planner:
         """A formula in the parameters alone. Such steps prove that the value is fixed."""
         for state in Unknowns(self._reach).attacks(self._knowledge):
             plan = self._concluded(state, formula)
-            if (
-                plan
-                and len(plan.values) == 1
-                and symbols_of(plan.values[0]).isdisjoint(plan.knowledge.unknowns)
-            ):
+            if plan and len(plan.values) == 1 and _is_free_of_unknowns(plan):
                 return plan
         return None
 
@@ -246,13 +241,9 @@ class Planner:
     def compare(self, claims: Sequence[Relation], with_unknowns: bool = False) -> Plan | None:
         """Work out both sides of each claim, up to the first that is false."""
         direct = self._reach.attempt(self._knowledge)
-        states = (
-            Unknowns(self._reach).attacks(self._knowledge)
-            if with_unknowns
-            else [Algebra(direct)]
-            if direct
-            else []
-        )
+        states: Iterable[Algebra] = [Algebra(direct)] if direct else []
+        if with_unknowns:
+            states = Unknowns(self._reach).attacks(self._knowledge)
         for state in states:
             steps: list[Comparison] = []
             needs: list[Fact] = []

@@ -208,9 +208,8 @@ class _Attempt:
         self._calculator.met_symbols = False
         value = self._calculator.number(formula)
         if value is None or self._calculator.met_symbols or symbols_of(truth):
-            return "correct" if value is not None and self._is_equal(
-                formula, truth
-            ) else "wrong", ""
+            is_right = value is not None and self._is_equal(formula, truth)
+            return ("correct" if is_right else "wrong"), ""
         exact, shown = self._facts.at(truth), decimal(formula)
         verdict = grade(value, shown, exact, is_chance=type(self._asked) is Prob)
         if verdict != "close":

@@ -71,13 +71,10 @@ def certificate(voice: Voice, step: Certificate, values: Values) -> Parts:
         for t in known
     )
     loose = [term for term in step.terms if term.fact.sign != "="]
-    relation = (
-        "="
-        if not loose
-        else ">="
-        if (sign(loose[0].multiple) > 0) == (loose[0].fact.sign[0] == ">")
-        else "<="
-    )
+    relation = "="
+    if loose:
+        is_above = (sign(loose[0].multiple) > 0) == (loose[0].fact.sign[0] == ">")
+        relation = ">=" if is_above else "<="
     relation = relation[0] if any(term.fact.sign in "<>" for term in loose) else relation
     causes = [origins(values.inputs.values()) or "the givens"] if known else []
     if len(known) < len(step.terms):

@@ -69,7 +69,7 @@ def items(voice: Voice, checked: Checked) -> list[Item]:
                 [Paragraph(("Picture a population of ", grouped(size), "."))],
             )
         case Sweep():
-            rule, parts = "monotone", sweep(voice, step, values)
+            rule, parts = "monotone", sweep(voice, step)
         case Certificate():
             rule, parts = "certificate", certificate(voice, step, values)
         case Factored():

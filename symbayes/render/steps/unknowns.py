@@ -73,17 +73,14 @@ def _rejection(voice: Voice, letter: Letter, rejection: Rejection, values: Value
             (*start, ": it breaks ", claim, f", {numbered('line', rejection.law.lines)}.")
         )
     value = tidy(at(values.value(claim.left), {letter.symbol: rejection.root}))
-    fault = (
-        "is greater than 1"
-        if sign(value) > 0
-        else "is negative"
-        if sign(value)
-        else "is 0, though it is a condition"
-    )
+    if sign(value) > 0:
+        fault = "is greater than 1"
+    else:
+        fault = "is negative" if sign(value) else "is 0, though it is a condition"
     return Paragraph((*start, ": then ", claim.left, f" {fault}."))
 
 
-def sweep(voice: Voice, step: Sweep, values: Values) -> Parts:
+def sweep(voice: Voice, step: Sweep) -> Parts:
     low, high = (shown(end, voice.look) for end in step.ends)
     direction = "rises" if sign(step.ends[1] - step.ends[0]) > 0 else "falls"
     yield Paragraph(
