@@ -151,3 +151,67 @@ def test_ctrl_c_leaves_the_output_as_it_was(tmp_path):
         run.send_signal(signal.SIGINT)
         _, errors = run.communicate()
     assert (errors.strip(), output.read_text()) == (b"Aborted!", "before")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P(A) = 0·3; P(A') = ?",
+        "P(A) = 0⋅5·0⋅6; P(A') = ?",
+        "P(A) = 0·03/0·1; P(A') = ?",
+        "P(A) = 1·05 - 0·75; P(A') = ?",
+        "P(A) = 1·0.3 + 0·0.5 + 0·1/3; P(A') = ?",
+        "P(A) = (2·3)/(4·5); P(A') = ?",
+        "-P(A) + 1 = 0.7; P(A') = ?",
+        "(p) * P(A) = 0.6; let p = 2; P(A') = ?",
+        *(
+            f"{label} P(A) = 0.3\n{label} P(A') = ?"
+            for label in ("(2)", "(a)", "(iv)", "b)", "1.", "-", "–", "*", "3. (a)")
+        ),
+        "(a) P(A) = 0.3; (b) P(A') = ?",
+    ],
+)
+def test_raised_points_and_list_labels(text):
+    assert symbayes.solve(text).to_dict()["answers"][0]["value"] == "7/10"
+
+
+@pytest.mark.parametrize(
+    "given", ["P(A) = 12·5%", "P(A) = 0·5%", "odds(A) = 1·5", "- P(A) + P(B) = 0.5"]
+)
+def test_a_dot_or_dash_with_two_readings_is_refused(given):
+    with pytest.raises(ProblemError, match="may be a"):
+        symbayes.solve(f"{given}\nP(A) = ?")
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("0·67", "correct"),
+        ("66·7%", "unreadable"),
+        ("2\n---\n3", "unreadable"),
+        ("P(A') =\n2\n—\n3", "unreadable"),
+        ("        3 - 1\nP(A') = -----\n          3", "unreadable"),
+        ("P(A) = 1/3\n---\nP(A') = 2/3", "correct"),
+    ],
+)
+def test_an_answer_in_another_hand_is_not_marked_wrong(answer, verdict):
+    marked = symbayes.check("P(A) = 1/3; P(A') = ?", answer)
+    assert (marked.verdict, marked.first_bad_line) == (verdict, None)
+
+
+def test_a_closed_standard_output_is_no_crash():
+    run = subprocess.run(
+        [*COMMAND, "solve", DRUG_TEST], stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1)
+    )
+    assert (run.returncode, run.stderr) == (0, b"")
+
+
+def test_a_further_question_on_data_that_was_not_read():
+    rows = [{"Rain": "yes", "Age": 3}, {"Rain": "no", "Age": 4}]
+    with pytest.raises(ProblemError, match="Only the columns and values"):
+        symbayes.solve("P(Rain) = ?", data=rows).ask("P(Age = 3) = ?")
+
+
+def test_a_flattened_complement_gets_a_hint():
+    solution = symbayes.solve("P(A) = .5; P(B | A) = .4; P(B | Ac) = .2; P(A | B) = ?")
+    assert any("'not A'" in hint for hint in solution.to_dict()["answers"][0]["hints"])

@@ -23,6 +23,8 @@ from symbayes.outcome import Exact
 _MOST_VARIABLES = 6
 _MOST_TRIED = 12
 
+_NEGATED = re.compile(r"(?i:no|non|not)[-_ ]?(.+)|(.+?) ?c")  # Aᶜ is pasted as Ac
+
 
 def hints(reach: Reach, knowledge: Knowledge, formula: Formula | None) -> tuple[Hint, ...]:
     found = list(islice(_compounds(reach), 2)) or list(islice(_misspellings(reach), 2))
@@ -44,8 +46,8 @@ def _compounds(reach: Reach) -> Iterator[Hint]:
             and all(map(space.knows, parts))
         ):
             yield Unrelated(name, " and ".join(parts))
-        elif (match := re.fullmatch(r"(?i:no|non|not)[-_ ]?(.+)", name)) and space.knows(match[1]):
-            yield Unrelated(name, f"not {match[1]}")
+        elif (match := _NEGATED.fullmatch(name)) and space.knows(event := match[1] or match[2]):
+            yield Unrelated(name, f"not {event}")
 
 
 def _misspellings(reach: Reach) -> Iterator[Hint]:

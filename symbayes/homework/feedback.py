@@ -18,6 +18,7 @@ _OPENINGS = {
     "wrong": "Your answer is not correct.",
     "no-value": "No final value could be read here, so a teacher will look at it.",
     "two-values": "Two different values are offered, so a teacher will look at it.",
+    "stacked": "A fraction is drawn over several lines, so a teacher will look at it. Type a/b.",
     "too-large": "This is too long or too large to check, so a teacher will look at it.",
 }
 _LONGEST_QUOTE = 80

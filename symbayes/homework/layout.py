@@ -9,6 +9,8 @@ from symbayes.homework.number_words import in_digits
 
 _REASON_COLUMN = 44  # text indented further than this is a reason that has wrapped
 _DIGIT = re.compile(r"\d")
+_BAR = re.compile(r"(?:^|[\s=])(?:[-_–]{2,}+|[—‾]++)\s*+$")
+_DENOMINATOR = re.compile(r"(?!.*[a-z]{4})[^=≈:]*\d[^=≈:]*")
 _ENDS_ROW = re.compile(r"\\\\\*?(?:\[[\w.]*\])?")
 _LABEL = re.compile(
     r"""[\s&{'>#]*+ (?:\\textbf\{)?
@@ -47,6 +49,14 @@ class Piece:
         is_new_line = line > self.line_at(len(self.text))
         breaks = (*self.breaks, (len(self.text) + 1, line)) if is_new_line else self.breaks
         return replace(self, text=f"{self.text} {text}", breaks=breaks)
+
+
+def has_stacked_fraction(lines: Sequence[str]) -> bool:
+    """Whether a row of dashes has bare figures under it. Its extent is anyone's guess."""
+    return any(
+        _BAR.search(bar) and _DIGIT.search(above) and _DENOMINATOR.fullmatch(below)
+        for above, bar, below in zip(lines, lines[1:], lines[2:], strict=False)
+    )
 
 
 def pieces(lines: Sequence[str]) -> list[Piece]:

@@ -73,6 +73,8 @@ class Marker:
         if len(answer) <= limits.ANSWER_CHARACTERS:
             lines = tuple(markup.physical_lines(answer))
             if len(lines) <= limits.ANSWER_LINES:
+                if layout.has_stacked_fraction(lines):
+                    return Marked("unreadable", lines, note="stacked")
                 # Variables defined by one another can nest deeper than any one formula may.
                 with suppress(ProblemError, RecursionError):
                     return _Attempt(self, lines).marked()

@@ -1,5 +1,6 @@
 """The grammar of arithmetic. What a word means in it is left to a subclass."""
 
+import re
 from fractions import Fraction
 from typing import NoReturn
 
@@ -36,6 +37,7 @@ FUNCTIONS = {
     "floor": (1, 1, "floor(7/2)"),
     "ceiling": (1, 1, "ceiling(7/2)"),
 }
+_POINT_OR_TIMES = re.compile(r"\d+[·⋅∙]\d+\s*%|(?:(?<==)|(?<== ))\d+[·⋅∙]\d+\s*(?:$|;)")
 _STARTS_FACTOR = frozenset(("word", "(", "[", "{", "frac", "binom", "root", "pi"))
 _FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789+-n")
 _UNCLEAR_EXPONENT = "This exponent is unclear. Type it after ^, as in 2^(n - 1)."
@@ -70,6 +72,10 @@ class Grammar:
             return negative
         factors = [self.factor()]
         while True:
+            if cursor.kind == "*" and _POINT_OR_TIMES.match(
+                cursor.plain, cursor.starts[cursor.at - 1]
+            ):
+                cursor.fail("This dot may be a decimal point or a product. Type . or * instead.")
             if cursor.accept("*") or self.starts_factor():
                 factors.append(self.factor())
             elif cursor.accept("/"):

@@ -161,8 +161,18 @@ class Resolver:
             if not isinstance(statement, Question):
                 message = "Only questions can be asked here. Put a new given in the problem."
                 raise ProblemError("syntax", message, (statement.line,))
-            with asking._line(statement.line):
-                questions.append(asking._question(statement, Mentions(statement)))
+            try:
+                with asking._line(statement.line):
+                    questions.append(asking._question(statement, Mentions(statement)))
+            except ProblemError as error:
+                if error.kind != "name" or not self.space.columns:
+                    raise
+                message = (
+                    "Only the columns and values that the problem uses were read. Ask this there."
+                )
+                raise ProblemError(
+                    "name", message, error.lines, error.source, error.column
+                ) from None
         return tuple(questions)
 
     def _data(self, supply: Supply | None) -> Dataset | None:

@@ -27,6 +27,7 @@ from symbayes.algebra.nodes import (
 )
 from symbayes.errors import ProblemError, too_large
 from symbayes.language import events
+from symbayes.language.labels import skip_label
 from symbayes.language.tokens import CLOSERS, SIGNS, Cursor
 from symbayes.language.values import Values, value
 from symbayes.problem import (
@@ -114,6 +115,7 @@ def _line(cursor: Cursor, spans: list[tuple[int, int]]) -> list[Statement]:
     while cursor.text not in ("", "#"):
         if cursor.accept("end"):
             continue
+        skip_label(cursor)
         start, found = cursor.starts[cursor.at], _statement(cursor)
         statements += found
         spans += [(start, cursor.starts[cursor.at])] * len(found)

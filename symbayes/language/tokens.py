@@ -85,6 +85,10 @@ _FONT = re.compile(
     r"(?:\s*\{([^{}]*)\}|\s+(\w))"
 )
 _BULLET = re.compile(r"^(\s*)[•◦▪‣●\uf0b7]")  # the last is Word's
+# British books print 0·3. But 0·1/3 is a product, as is any dot on a line that has a 0.3.
+_RAISED_POINT = re.compile(
+    r"(?<![\d.])(?<!\d,)(0(?=.\d++(?![.,]\d|\s*%|/(?!0[·⋅∙])))|\d+(?=.0\d))[·⋅∙]"
+)
 _LOOKALIKES = {
     **dict.fromkeys("’′‘ʹʼ´", "'"),
     **dict.fromkeys("−–—‐‑‒﹣", "-"),
@@ -108,6 +112,11 @@ def _plain(character: str) -> str:
     return simple if len(simple) == 1 else character
 
 
+def _as_typed(pasted: str) -> str:
+    plain = "".join(map(_plain, _BULLET.sub(r"\1 ", pasted)))
+    return plain if re.search(r"\d\.\d", plain) else _RAISED_POINT.sub(r"\1.", plain)
+
+
 def _without_font(match: re.Match[str]) -> str:
     group = 1 if match[1] is not None else 2
     return (" " * (match.start(group) - match.start()) + match[group]).ljust(len(match[0]))
@@ -125,7 +134,7 @@ class Cursor:
     ) -> None:
         self.symbols = symbols or {}  # in an answer, the problem's own, which may be run together
         self.source, self.line, self.notation = source, line, notation
-        plain = source if source.isascii() else "".join(map(_plain, _BULLET.sub(r"\1 ", source)))
+        plain = source if source.isascii() else _as_typed(source)
         self.plain = _FONT.sub(_without_font, plain) if "\\" in plain else plain
         self.kinds: list[str] = []
         self.texts: list[str] = []
