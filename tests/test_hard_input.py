@@ -214,4 +214,4 @@ def test_a_further_question_on_data_that_was_not_read():
 
 def test_a_flattened_complement_gets_a_hint():
     solution = symbayes.solve("P(A) = .5; P(B | A) = .4; P(B | Ac) = .2; P(A | B) = ?")
-    assert any("'not A'" in hint for hint in solution.to_dict()["answers"][0]["hints"])
+    assert any("“not A”" in hint for hint in solution.to_dict()["answers"][0]["hints"])

@@ -364,3 +364,8 @@ def test_bounds_that_have_cases_in_a_symbol():
     (x,) = found.low.free_symbols
     # At x = 1, M and N share at least 0.08 inside L, and at most 0.09 outside it.
     assert (found.low.subs(x, 1), found.high) == (Rational(8, 17), 1)
+
+
+def test_a_proof_with_a_symbol_of_its_own_does_not_crash_the_certificate():
+    givens = "P(A) = 0.5; P(B) = 0.5"
+    assert symbayes.prove(f"{givens}; k^2 P(A and B) <= k^2 / 2").answers[0].status == "proved"

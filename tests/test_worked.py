@@ -104,7 +104,7 @@ def test_the_solution_is_current(name: str, ending: str) -> None:
 def test_the_index_links_to_every_file_and_no_other() -> None:
     index = (WORKED / "README.md").read_text(encoding="utf-8")
     expected = {f"{name}.{ending}" for name in NAMES for ending in ("bayes", "txt", "tex")}
-    expected |= {path.name for path in WORKED.glob("*.csv")}
+    expected |= {path.name for path in WORKED.glob("*.csv")} | {"class"}
     assert set(re.findall(r"\]\(([^)/]+)\)", index)) == expected
     assert {path.name for path in WORKED.glob("*.t[ex][xt]")} <= expected
     assert sorted(ANSWERS) == NAMES

@@ -175,6 +175,8 @@ class Certifier:
 
         if any(to_sympy(weight).has(Max, Min) for weight in goal.values()):
             return None  # a bound in cases has no one certificate
+        if any(symbols_of(weight) - self.knowledge.point.keys() for weight in goal.values()):
+            return None  # a symbol that only the question has may have either sign
         equations: list[Row] = [{**dict.fromkeys(range(len(regions)), 1), RIGHT: 1}]
         for number, premise in enumerate(premises):
             slack = (
