@@ -305,7 +305,7 @@ def test_memory_does_not_follow_the_rows() -> None:
 
 def test_a_long_read_shows_progress_on_a_terminal_only() -> None:
     pty = pytest.importorskip("pty")
-    Path("t.csv").write_text("N,D\n" + "1,1\n2,0\n" * 30_000)
+    Path("t.csv").write_text("N,D\n" + "1,1\n2,0\n" * 400_000)
     command = [sys.executable, "-m", "symbayes", "solve", "data: t.csv\nP(D) = ?"]
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
     screen, terminal = pty.openpty()

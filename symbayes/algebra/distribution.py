@@ -39,9 +39,13 @@ class Distribution(Arithmetic):
 
     def __init__(self, space: Space, mass: Callable[[Key], Value | int], symbols: Point) -> None:
         self._space, self.mass, self._symbols = space, mass, symbols
+        self._values: dict[Quantity, Value] = {}
 
     def quantity(self, quantity: Quantity) -> Value:
-        return self.of(self._space.measure(quantity))
+        value = self._values.get(quantity)
+        if value is None:
+            value = self._values[quantity] = self.of(self._space.measure(quantity))
+        return value
 
     def of(self, measure: Measure) -> Value:
         kind, joint, given = measure

@@ -28,6 +28,9 @@ class Ambiguous(ValueError):
     """A cell such as `1,234`, where nothing else in its column shows which mark is the decimal one."""
 
 
+_LOWER, _DROPPED = bytes(range(256)).lower(), bytes(range(33)) + b'"'
+
+
 def plain(cell: str) -> str:
     text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
     return _UNSEEN.sub("", text).casefold()
@@ -99,3 +102,9 @@ def _number(match: re.Match[str], has_comma: bool) -> Fraction | None:
     bare = (digits.translate(_SWAP) if is_comma else digits).replace(",", "").rstrip(".")
     number = Fraction(Decimal(f"{sign}{bare}e{exponent or 0}"))
     return number / 100 if percent else number
+
+
+def skeleton(text: str) -> bytes:
+    """Without spacing, quotation marks or anything beyond ASCII, so a match is only a hint."""
+    folded = text if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+    return folded.encode("ascii", "ignore").translate(_LOWER, _DROPPED)

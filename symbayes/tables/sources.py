@@ -31,6 +31,8 @@ class Source:
     name: str
     batches: Callable[[Progress | None], Iterator[list[Row]]]
     separator: str = ""  # none for a workbook or a frame, whose numbers are not text
+    # A text file's own text after some rows, in blocks of whole lines.
+    blocks: Callable[[int, Progress | None], Iterator[str]] | None = None
 
     def fault(self, message: str) -> ProblemError:
         return ProblemError("data", f"{self.name}: {message}")
@@ -52,7 +54,7 @@ def text_file(path: Path) -> Source:
 
     def batches(progress: Progress | None) -> Iterator[list[Row]]:
         with path.open("rb") as file, io.TextIOWrapper(file, encoding, newline="") as text:
-            reader = _reader(text, separator)
+            reader = split_lines(text, separator)
             size, line = path.stat().st_size, 0
             try:
                 while batch := list(islice(reader, BATCH)):
@@ -70,17 +72,25 @@ def text_file(path: Path) -> Source:
                     f"the encoding changes after line {line}. Save the file as UTF-8."
                 ) from None
 
-    source = Source(path.name, batches, separator)
+    def blocks(skipped: int, progress: Progress | None) -> Iterator[str]:
+        with path.open("rb") as file, io.TextIOWrapper(file, encoding) as text:
+            list(islice(split_lines(text, separator), skipped))
+            while block := text.read(_SAMPLE_CHARACTERS) + text.readline():
+                yield block.rstrip("\n") + "\n"
+                if progress:
+                    progress(file.tell(), path.stat().st_size)
+
+    source = Source(path.name, batches, separator, blocks)
     return source
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+def split_lines(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _stray_quote(lines: Iterable[str], separator: str) -> int | None:
     """The line of a quotation mark that swallows the rows after it. Within a line one is harmless."""
-    reader = _reader(lines, separator, strict=True)
+    reader = split_lines(lines, separator, strict=True)
     while True:
         line: int = reader.line_num + 1
         try:
@@ -102,7 +112,7 @@ def _separator(sample: str) -> str:
     def fit(separator: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            rows = _reader(io.StringIO(sample, newline=""), separator)
+            rows = split_lines(io.StringIO(sample, newline=""), separator)
             for row in filter(any, islice(rows, 200)):
                 widths[len(row)] += height(row)  # or its lines, cut at commas, would outvote it
         width, count = max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))

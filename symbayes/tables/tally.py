@@ -1,6 +1,5 @@
 """Counts the combinations of values in a few columns, in one pass and without keeping any row."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,14 +8,14 @@ from operator import itemgetter
 
 from symbayes import limits
 from symbayes.errors import too_large
-from symbayes.tables.cells import plain
+from symbayes.tables.cells import plain, skeleton
+from symbayes.tables.skim import skim
 from symbayes.tables.sources import Progress, Row
 from symbayes.tables.table import Table
 
 _TOTALS = frozenset(("total", "totals", "grandtotal", "sum", "total:"))
 _MARGINS = _TOTALS | {"all"}
 _DELETE = "looks like a row of totals. Delete it, and any others."
-_LOWER, _SPACING = bytes(range(256)).lower(), bytes(range(33))
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,9 @@ def tally(
 ) -> Tally:
     """Tally the wanted columns, and every other that holds one of the values."""
     columns = set(wanted) | _holding(table.sample, range(len(table.header)), values)
+    if skimmed := skim(table, sorted(columns) or [0], values, progress):
+        _refuse_totals(table, skimmed[1])
+        return Tally(tuple(sorted(columns) or [0]), skimmed[0])
     while True:
         found = _pass(table, sorted(columns) or [0], values, progress)
         if isinstance(found, Tally):
@@ -71,15 +73,8 @@ def _may_hold(rows: list[Row], columns: list[int], values: Collection[str]) -> b
         return False
     picked = map(itemgetter(*columns), rows)
     text = f"|{'|'.join(map('|'.join, picked) if columns[1:] else picked)}|"
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).casefold()
-    # Spacing is dropped from both sides, along with all that is not ASCII: a match is only a hint.
-    haystack = _skeleton(text)
-    return any(_skeleton(f"|{value}|") in haystack for value in values)
-
-
-def _skeleton(text: str) -> bytes:
-    return text.encode("ascii", "ignore").translate(_LOWER, _SPACING)
+    haystack = skeleton(text)
+    return any(skeleton(f"|{value}|") in haystack for value in values)
 
 
 def _refuse_totals(table: Table, last: Row) -> None:
