@@ -8,7 +8,9 @@ import pytest
 from test_sheet_oracle import DRUG_TEST, numbers, posterior, sheet, variants
 
 import symbayes
+from symbayes.algebra.nodes import Times, Typed
 from symbayes.classroom.template import Template
+from symbayes.homework.mistakes import CATALOGUE, Mistake
 
 # Twelve variants for ten or eleven students, so that their first choices collide.
 CROWDED = "vary p: 11%..22% by 1%; P(A) = p; P(not A) = ?"
@@ -138,3 +140,11 @@ def test_a_refusal_leaves_every_file_as_it_was(arguments, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
+def test_a_new_mistake_changes_no_seed(monkeypatch):
+    before = variants(DRUG_TEST, "--variants", 3)
+    nearly = Typed("1.001", Fraction("1.001"))
+    always_scores = Mistake("new", "", lambda s: iter([(s.posterior, Times(s.posterior, nearly))]))
+    monkeypatch.setitem(CATALOGUE, "new", always_scores)
+    assert variants(DRUG_TEST, "--variants", 3) == before
