@@ -145,6 +145,6 @@ def test_a_refusal_leaves_every_file_as_it_was(arguments, message):
 def test_a_new_mistake_changes_no_seed(monkeypatch):
     before = variants(DRUG_TEST, "--variants", 3)
     nearly = Typed("1.001", Fraction("1.001"))
-    always_scores = Mistake("new", "", lambda s: iter([(s.posterior, Times(s.posterior, nearly))]))
+    always_scores = Mistake("new", "", lambda s: [(s.posterior, Times(s.posterior, nearly))], True)
     monkeypatch.setitem(CATALOGUE, "new", always_scores)
     assert variants(DRUG_TEST, "--variants", 3) == before
