@@ -20,6 +20,7 @@ COMBINATIONS = 2_000_000  # of values, in the columns of data that a problem use
 DIAGRAM_WORK = 1_500_000
 REGIONS = 4_096
 ALGEBRA_WORK = 400_000  # products of terms in one product of polynomials
+SYSTEM_WORK = 100_000  # terms in one system of constraints; and tests of regions to build it
 SIMPLEX_WORK = 6_000_000  # entries updated
 ELIMINATION_WORK = 3_000_000  # table entries multiplied
 SOLVER_MILLISECONDS = 1_000  # a backstop for each attempt, where z3 fails to count its work

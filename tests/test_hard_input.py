@@ -41,6 +41,8 @@ TOO_LARGE = {
     "questions": "P(A) = 0.5\n" + "P(A) = ?\n" * 1000,
     "characters": "P(A) = 0.5\n" * 3_000_000,
     "pairs": "".join(f"P({a}, {b}) = 1/4\n" for a, b in PAIRS) + "event A = A0 and A1 and A2",
+    "a stray event in a network": "P(S0) = 0.5; P(S5 | Z) = 0.2; event A = S10\n"
+    + "".join(f"S{i} -> S{i + 1}; P(S{i + 1} | S{i}) = 0.6\n" for i in range(10)),
     "doubling names": "let a0 = 1/2; P(A) = a45\n"
     + "".join(f"let a{i + 1} = a{i} * a{i}\n" for i in range(45)),
 }

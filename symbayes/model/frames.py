@@ -110,10 +110,12 @@ class Regions(Frame):
             for key in region | {ALWAYS}:
                 self._inside[key].append(index)
         self._masses: dict[Key, Polynomial] = {}
+        self._budget = limits.Budget(limits.SYSTEM_WORK, TOO_TIED)
 
     @cached_property
     def _outcomes(self) -> list[Key]:
         """Each region's own key."""
+        self._budget.spend(len(self._regions) * len(self._keys) // 8)
         return [
             self._diagram.all_of(key if key in region else opposite(key) for key in self._keys)
             for region in self._regions
@@ -125,6 +127,7 @@ class Regions(Frame):
             if inside is None and (outside := self._inside.get(opposite(key))) is not None:
                 inside = sorted(set(self._inside[ALWAYS]).difference(outside))
             if inside is None:
+                self._budget.spend(len(self._regions))
                 implies = self._diagram.implies
                 inside = [i for i, region in enumerate(self._outcomes) if implies(region, key)]
             terms = ((frozenset([(("region", i), 1)]), Fraction(1)) for i in inside)
