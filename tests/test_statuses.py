@@ -369,3 +369,10 @@ def test_bounds_that_have_cases_in_a_symbol():
 def test_a_proof_with_a_symbol_of_its_own_does_not_crash_the_certificate():
     givens = "P(A) = 0.5; P(B) = 0.5"
     assert symbayes.prove(f"{givens}; k^2 P(A and B) <= k^2 / 2").answers[0].status == "proved"
+
+
+def test_bonferroni_bounds_on_many_events():
+    names = [f"A{i}" for i in range(8)]
+    givens = "".join(f"P({name}) = 0.99; " for name in names)
+    (found,) = symbayes.solve(f"{givens}P({', '.join(names)}) = ?").answers
+    assert (found.low, found.high) == (1 - Rational(8, 100), Rational(99, 100))

@@ -6,7 +6,7 @@ For example `P(A ∩ B) = P(A) + P(B) - 1 + P(not A ∩ not B)`, whose last term
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import lcm, prod
 
 from sympy import Max, Min
@@ -37,6 +37,7 @@ from symbayes.derive.reach import Reach
 from symbayes.model.simplex import RIGHT, Program, Row, Signs
 
 _MOST_PREMISES = 120
+_MOST_EVENTS = 40  # a longer sum convinces no reader
 _MOST_REGIONS = 1_024
 
 
@@ -248,10 +249,10 @@ class Certifier:
                 )
             )
             measures += [*premise.held, *([premise.measure] if premise.measure else [])]
-        terms += (
-            Term(weight, Relation.of(self._P(key), ">=", ZERO))
-            for key, weight in self._merged(slack)
-        )
+        events = list(islice(self._merged(slack), _MOST_EVENTS + 1))
+        if len(events) > _MOST_EVENTS:
+            return None
+        terms += (Term(weight, Relation.of(self._P(key), ">=", ZERO)) for key, weight in events)
         needs = [
             fact for m in measures for fact in self.knowledge.exactly(self._rules.quantity(m))[1]
         ]
