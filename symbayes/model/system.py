@@ -57,7 +57,7 @@ class System(Arithmetic):
         self.constraints: list[Constraint] = []
         self.blocking: dict[Atom, None] = {}  # values that, if fixed, might make the rest linear
         self.functions: set[sympy.Expr] = set()  # such as exp(x): each stands in as a free unknown
-        self._budget = limits.Budget(limits.SYSTEM_WORK, TOO_TIED)
+        self._terms = limits.Budget(limits.SYSTEM_WORK, TOO_TIED)
         self._used: list[Atom] = []
         self._positive: set[Key] = {ALWAYS}
         self._dummies: dict[Any, tuple[Dummy, Quotient]] = {}
@@ -125,7 +125,7 @@ class System(Arithmetic):
         polynomial = value.top
         if relation in (">", ">=") and not self._is_positive(value.bottom):
             polynomial *= value.bottom
-        self._budget.spend(len(polynomial.terms))
+        self._terms.spend(len(polynomial.terms))
         if polynomial or relation in (">", "!="):
             self.constraints.append(Constraint(polynomial, relation))
         if not polynomial.is_linear:
