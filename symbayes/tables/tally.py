@@ -29,14 +29,15 @@ def tally(
 ) -> Tally:
     """Tally the wanted columns, and every other that holds one of the values."""
     columns = set(wanted) | _holding(table.sample, range(len(table.header)), values)
-    if skimmed := skim(table, sorted(columns) or [0], values, progress):
-        _refuse_totals(table, skimmed[1])
-        return Tally(tuple(sorted(columns) or [0]), skimmed[0])
-    while True:
-        found = _pass(table, sorted(columns) or [0], values, progress)
-        if isinstance(found, Tally):
-            return found
+    counted = sorted(columns) or [0]
+    if skimmed := skim(table, counted, values, progress):
+        counts, last = skimmed
+        _refuse_totals(table, last)
+        return Tally(tuple(counted), counts)
+    while not isinstance(found := _pass(table, counted, values, progress), Tally):
         columns |= found
+        counted = sorted(columns)
+    return found
 
 
 def _holding(rows: list[Row], columns: Iterable[int], values: Collection[str]) -> set[int]:
